@@ -1,0 +1,1 @@
+"""The compiled agent loop: arrays in, arrays out."""

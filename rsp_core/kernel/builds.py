@@ -1,0 +1,55 @@
+"""The compiled forms of the loop. setup.py runs this file, so it imports no dependency."""
+
+import hashlib
+from pathlib import Path
+from typing import NamedTuple
+
+SOURCES = ("loop.pxi", "lanes.h", "builds.py")
+
+# Compiler flags, slowest set first. lanes.h asks the processor for the same features.
+INSTRUCTION_SETS = {
+    "portable": [],
+    "avx2": ["-mavx2", "-mbmi2"],
+    "avx512": ["-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl", "-mbmi2"],
+}
+
+
+class Build(NamedTuple):
+    """One compiled module: it plays `lanes` runs at once, in 64-bit numbers if `wide`, else 32."""
+
+    instructions: str
+    lanes: int
+    wide: bool
+
+    @property
+    def module(self) -> str:
+        return f"_{self.instructions}_{self.lanes}x{64 if self.wide else 32}"
+
+    def state_bytes(self, memory: int, agents: int) -> int:
+        """Each agent has three vectors, a ring of two bits per move and lane, and a position."""
+        lane_bytes = 8 if self.wide else 4
+        ring_words = -(-memory // (4 * lane_bytes))
+        return agents * ((3 + ring_words) * self.lanes * lane_bytes + 4)
+
+
+BUILDS = [
+    Build("portable", 1, wide=False),
+    Build("portable", 1, wide=True),
+    *(
+        Build(instructions, bits // (64 if wide else 32), wide)
+        for instructions, bits in [
+            ("portable", 128),
+            ("avx2", 128),
+            ("avx2", 256),
+            ("avx512", 128),
+            ("avx512", 512),
+        ]
+        for wide in (False, True)
+    ),
+]
+
+
+def source_digest() -> str:
+    """Compiled into each module, so that a kernel older than its source is noticed."""
+    text = b"".join((Path(__file__).parent / name).read_bytes() for name in SOURCES)
+    return hashlib.sha256(text).hexdigest()

@@ -1,0 +1,76 @@
+"""Choosing, at run time, the compiled loops that this processor can run."""
+
+import importlib
+import os
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rsp_core.kernel.builds import BUILDS, INSTRUCTION_SETS, Build, source_digest
+from rsp_core.kernel.rules import Rule
+
+
+class KernelError(ImportError):
+    """The compiled kernel is absent, or older than its source."""
+
+
+class Loop(Protocol):
+    """The class in each compiled module. `fill` and `advance` release the GIL."""
+
+    def __init__(
+        self,
+        state: NDArray[np.uint8],
+        memory: int,
+        agents: int,
+        rules: Sequence[Rule],
+        outputs: Sequence[NDArray[np.float64]],
+        samples: int,
+    ) -> None:
+        """Lay a population out in `state`, which is zeroed. Each rule has a lane and an output."""
+
+    def seed(self, words: NDArray[np.uint64]) -> None:
+        """Start a new random stream from the state of eight SFC64 generators."""
+
+    def fill(self, begin: int, end: int, rock: float, rock_or_scissors: float) -> None:
+        """Give these agents the starting strategy, and memories drawn from it."""
+
+    def advance(self, pairings: NDArray[np.int64], work: int) -> int:
+        """Play each number of pairings and then take a sample, until about `work` are played.
+
+        Counts `pairings` down in place, and returns how many samples were taken.
+        """
+
+
+@cache
+def _module(build: Build) -> ModuleType:
+    folder = Path(__file__).parents[2]
+    remedy = f"Build it: run `make install` in {folder}, or install rsp_core again."
+    try:
+        module = importlib.import_module(f"rsp_core.kernel.{build.module}")
+    except ModuleNotFoundError:
+        raise KernelError(f"The kernel is not compiled for this Python. {remedy}") from None
+    if module.source_digest != source_digest():
+        raise KernelError(f"The kernel is stale: its source has changed. {remedy}")
+    return module
+
+
+def loop_class(build: Build) -> type[Loop]:
+    loop: type[Loop] = _module(build).Loop
+    return loop
+
+
+def usable_builds() -> list[Build]:
+    """The builds that run here, slowest instruction set first. RSP_INSTRUCTIONS sets a ceiling."""
+    supported = list(INSTRUCTION_SETS)[: _module(BUILDS[0]).instruction_sets]
+    ceiling = os.environ.get("RSP_INSTRUCTIONS") or supported[-1]
+    if ceiling not in supported:
+        raise ValueError(
+            f"RSP_INSTRUCTIONS is {ceiling!r}, but this processor runs {', '.join(supported)}"
+        )
+    allowed = supported[: supported.index(ceiling) + 1]
+    return [build for build in BUILDS if build.instructions in allowed]

@@ -1,0 +1,278 @@
+# The agent loop, for LANES runs that share their pairings and random numbers.
+# docs/kernel.md explains the design; tests/kernel/twin.py is the same loop in plain Python.
+
+from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBuffer_Release, PyObject_GetBuffer
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t, uintptr_t
+from libc.string cimport memcpy, memset
+
+cdef extern from "lanes.h" nogil:
+    enum: LANES, HALF
+    const char* SOURCE_DIGEST
+    ctypedef float real
+    ctypedef float exact
+    ctypedef unsigned long long bits
+    ctypedef float vreal
+    ctypedef float vexact
+    ctypedef unsigned long long vbits
+    vreal splat(real x)
+    vbits splat_bits(bits x)
+    vbits as_bits(vreal v)
+    vreal as_real(vbits v)
+    vbits less(vreal a, vreal b)
+    vexact dot(vbits counts, vexact p, vexact q)
+    void accumulate(double* totals, const vreal* v)
+    void prefetch(const void* address)
+    int count_instruction_sets()
+
+cdef enum:
+    GENERATORS = 8         # Interleaved, so that they advance as one vector.
+    BLOCK = 1024           # Random words drawn at a time; a pairing takes two.
+    AHEAD = 16             # How many words ahead memory is fetched.
+    CACHE_BYTES = 1 << 20  # A larger population is worth fetching ahead.
+
+source_digest = SOURCE_DIGEST.decode()
+instruction_sets = count_instruction_sets()
+
+
+# A move is two flags, one in each half of a lane: "rock" below, "rock or scissors" above.
+# Counts of moves are sums of such pairs, and a word of the ring holds HALF of them.
+cdef struct Agent:
+    vreal rock             # Cumulative weights, stretched from [0, 1] to [-1, 1].
+    vreal rock_or_scissors
+    vbits counts
+
+cdef struct Boundary:      # See rsp_core.model.replies.
+    vexact p, q, low, high
+
+cdef struct Rule:
+    vreal epsilon
+    Boundary rock_scissors, rock_paper, scissors_paper
+
+cdef struct Population:
+    Agent* agents
+    vbits* rings
+    uint32_t* oldest       # Each agent's position in its ring, the same in every lane.
+    size_t size, ring_words
+    uint32_t memory
+
+cdef struct Stream:
+    uint64_t a[GENERATORS]
+    uint64_t b[GENERATORS]
+    uint64_t c[GENERATORS]
+    uint64_t counter[GENERATORS]
+    uint32_t agent[BLOCK + 2 * AHEAD]
+    real uniform[BLOCK]
+    int used
+
+
+cdef void refill(Stream* stream, uint32_t agents) noexcept nogil:
+    """Draw a block of SFC64 words. The top 40 bits pick an agent, the other 24 its move."""
+    cdef uint64_t words[BLOCK]
+    cdef uint64_t word
+    cdef uint32_t first, second
+    cdef size_t k, g
+    for k in range(BLOCK // GENERATORS):
+        for g in range(GENERATORS):
+            word = stream.a[g] + stream.b[g] + stream.counter[g]
+            stream.counter[g] += 1
+            stream.a[g] = stream.b[g] ^ (stream.b[g] >> 11)
+            stream.b[g] = stream.c[g] + (stream.c[g] << 3)
+            stream.c[g] = ((stream.c[g] << 24) | (stream.c[g] >> 40)) + word
+            words[k * GENERATORS + g] = word
+    for k in range(BLOCK):
+        stream.uniform[k] = <real>(2 * <int32_t>(words[k] & 0xFFFFFF) - 0xFFFFFF) / <real>0x1000000
+    for k in range(BLOCK // 2):
+        first = ((words[2 * k] >> 24) * agents) >> 40
+        second = ((words[2 * k + 1] >> 24) * (agents - 1)) >> 40
+        stream.agent[2 * k] = first
+        stream.agent[2 * k + 1] = second + (second >= first)
+    stream.used = 0
+
+
+cdef inline vbits choose(const Agent* agent, real uniform) noexcept nogil:
+    cdef vreal u = splat(uniform)
+    return (
+        (less(u, agent.rock) & splat_bits(1))
+        | (less(u, agent.rock_or_scissors) & splat_bits(<bits>1 << HALF))
+    )
+
+
+cdef inline vbits remember(const Population* all, size_t i, vbits move) noexcept nogil:
+    """Replace agent i's oldest move, and return its new counts."""
+    cdef uint32_t position = all.oldest[i]
+    cdef vbits* word = all.rings + i * all.ring_words + position // <uint32_t>HALF
+    cdef int shift = position % <uint32_t>HALF
+    cdef vbits change = move - ((word[0] >> shift) & splat_bits(1 + (<bits>1 << HALF)))
+    cdef vbits counts = all.agents[i].counts + change
+    word[0] += change << shift
+    all.agents[i].counts = counts
+    all.oldest[i] = 0 if position + 1 == all.memory else position + 1
+    return counts
+
+
+cdef inline void learn(Agent* agent, vbits counts, const Rule* rule) noexcept nogil:
+    """Step towards the unique best reply to the counts. On a tie the step is zero."""
+    cdef vexact rs = dot(counts, rule.rock_scissors.p, rule.rock_scissors.q)
+    cdef vexact rp = dot(counts, rule.rock_paper.p, rule.rock_paper.q)
+    cdef vexact sp = dot(counts, rule.scissors_paper.p, rule.scissors_paper.q)
+    cdef vbits rock = less(rule.rock_scissors.high, rs) & less(rule.rock_paper.high, rp)
+    cdef vbits scissors = less(rs, rule.rock_scissors.low) & less(rule.scissors_paper.high, sp)
+    cdef vbits paper = less(rp, rule.rock_paper.low) & less(sp, rule.scissors_paper.low)
+
+    cdef vbits step = as_bits(rule.epsilon) & (rock | scissors | paper)
+    cdef vreal keep = splat(1) - as_real(step)
+    cdef vbits sign = as_bits(splat(-0.0))
+    agent.rock = agent.rock * keep - as_real(step ^ (rock & sign))
+    agent.rock_or_scissors = agent.rock_or_scissors * keep + as_real(step ^ (paper & sign))
+
+
+cdef inline void fetch(const Population* all, size_t soon, size_t later) noexcept nogil:
+    """Fetch in two stages, because the address in a ring depends on the agent's position."""
+    prefetch(all.oldest + later)
+    prefetch(&all.agents[later].rock)
+    if sizeof(vreal) > 32:
+        prefetch(&all.agents[later].rock_or_scissors)
+    prefetch(&all.agents[later].counts)
+    prefetch(all.rings + soon * all.ring_words + all.oldest[soon] // <uint32_t>HALF)
+
+
+cdef inline void meet(
+    Population all, Rule rule, const Stream* stream, size_t begin, size_t end, bint fetching
+) noexcept nogil:
+    """Play the pairings of a stretch of the block."""
+    cdef size_t k, i, j
+    cdef vbits move_i, move_j
+    for k in range(begin, end, 2):
+        if fetching:
+            fetch(&all, stream.agent[k + AHEAD], stream.agent[k + 2 * AHEAD])
+            fetch(&all, stream.agent[k + AHEAD + 1], stream.agent[k + 2 * AHEAD + 1])
+        i, j = stream.agent[k], stream.agent[k + 1]
+        move_i = choose(all.agents + i, stream.uniform[k])
+        move_j = choose(all.agents + j, stream.uniform[k + 1])
+        learn(all.agents + i, remember(&all, i, move_j), &rule)
+        learn(all.agents + j, remember(&all, j, move_i), &rule)
+
+
+cdef void play(const Population* all, const Rule* rule, Stream* stream, int64_t pairings) noexcept nogil:
+    cdef bint large = all.size * (sizeof(Agent) + all.ring_words * sizeof(vbits)) > CACHE_BYTES
+    cdef int now
+    while pairings:
+        if stream.used == BLOCK:
+            refill(stream, all.size)
+        now = min(pairings, (BLOCK - stream.used) // 2)
+        if large:
+            meet(all[0], rule[0], stream, stream.used, stream.used + 2 * now, True)
+        else:
+            meet(all[0], rule[0], stream, stream.used, stream.used + 2 * now, False)
+        stream.used += 2 * now
+        pairings -= now
+
+
+cdef void sample(const Population* all, double** weights, size_t runs, size_t index) noexcept nogil:
+    """Store each run's mean weights. Summing in agent order keeps them equal between builds."""
+    cdef double rock[LANES]
+    cdef double rock_or_scissors[LANES]
+    cdef double size = all.size
+    cdef size_t i
+    memset(rock, 0, sizeof(rock))
+    memset(rock_or_scissors, 0, sizeof(rock_or_scissors))
+    for i in range(all.size):
+        accumulate(rock, &all.agents[i].rock)
+        accumulate(rock_or_scissors, &all.agents[i].rock_or_scissors)
+    for i in range(runs):
+        weights[i][3 * index] = (size + rock[i]) / (2 * size)
+        weights[i][3 * index + 1] = (rock_or_scissors[i] - rock[i]) / (2 * size)
+        weights[i][3 * index + 2] = (size - rock_or_scissors[i]) / (2 * size)
+
+
+cdef void* address(array, size_t least_bytes) except NULL:
+    """The data of a contiguous array, which the caller keeps alive."""
+    cdef Py_buffer view
+    PyObject_GetBuffer(array, &view, PyBUF_C_CONTIGUOUS)
+    cdef void* data = view.buf
+    cdef size_t size = view.len
+    PyBuffer_Release(&view)
+    if size < least_bytes:
+        raise ValueError(f"the kernel needs an array of {least_bytes} bytes, and got {size}")
+    return data
+
+
+cdef void set_boundary(Boundary* boundary, int lane, values):
+    (<exact*>&boundary.p)[lane] = <exact><int64_t>values.p
+    (<exact*>&boundary.q)[lane] = <exact><int64_t>values.q
+    (<exact*>&boundary.low)[lane] = <exact><int64_t>values.low
+    (<exact*>&boundary.high)[lane] = <exact><int64_t>values.high
+
+
+cdef class Loop:
+    """See the protocol of the same name in loader.py."""
+
+    cdef object state, outputs
+    cdef Population all
+    cdef Rule* rule
+    cdef Stream stream
+    cdef double* weights[LANES]
+    cdef size_t runs, samples, sampled
+
+    def __init__(self, state, memory, agents, rules, outputs, samples):
+        self.state, self.outputs = state, tuple(outputs)
+        self.runs, self.samples = len(rules), samples
+        if self.runs > LANES:
+            raise ValueError(f"{self.runs} runs do not fit in {LANES} lanes")
+        self.all.memory, self.all.size = memory, agents
+        self.all.ring_words = (memory + HALF - 1) // HALF
+
+        cdef size_t agent_bytes = sizeof(Agent) + self.all.ring_words * sizeof(vbits) + 4
+        cdef void* data = address(state, 63 + sizeof(Rule) + self.all.size * agent_bytes)
+        self.rule = <Rule*>((<uintptr_t>data + 63) // 64 * 64)
+        self.all.agents = <Agent*>(self.rule + 1)
+        self.all.rings = <vbits*>(self.all.agents + self.all.size)
+        self.all.oldest = <uint32_t*>(self.all.rings + self.all.size * self.all.ring_words)
+
+        cdef int lane
+        for lane, rule in enumerate(rules):
+            (<real*>&self.rule.epsilon)[lane] = <double>rule.epsilon
+            set_boundary(&self.rule.rock_scissors, lane, rule.boundaries[0])
+            set_boundary(&self.rule.rock_paper, lane, rule.boundaries[1])
+            set_boundary(&self.rule.scissors_paper, lane, rule.boundaries[2])
+            self.weights[lane] = <double*>address(self.outputs[lane], 24 * self.samples)
+
+    def seed(self, words):
+        memcpy(&self.stream, address(words, 32 * GENERATORS), 32 * GENERATORS)
+        self.stream.used = BLOCK
+
+    def fill(self, size_t begin, size_t end, double rock, double rock_or_scissors):
+        cdef Population all = self.all
+        cdef Stream* stream = &self.stream
+        cdef Agent fresh
+        cdef size_t i, _
+        fresh.rock = splat(2 * rock - 1)
+        fresh.rock_or_scissors = splat(2 * rock_or_scissors - 1)
+        fresh.counts = splat_bits(0)  # With a ring of zeros, a memory full of paper.
+        with nogil:
+            for i in range(begin, min(end, all.size)):
+                all.agents[i] = fresh
+                for _ in range(all.memory):
+                    if stream.used == BLOCK:
+                        refill(stream, all.size)
+                    remember(&all, i, choose(&fresh, stream.uniform[stream.used]))
+                    stream.used += 1
+
+    def advance(self, pairings, int64_t work):
+        cdef size_t count = len(pairings), done = 0
+        cdef int64_t* left = <int64_t*>address(pairings, 8 * count)
+        cdef int64_t now
+        if self.sampled + count > self.samples:
+            raise ValueError(f"the outputs hold only {self.samples} samples")
+        with nogil:
+            while done < count and work > 0:
+                now = min(left[done], work)
+                play(&self.all, self.rule, &self.stream, now)
+                left[done] -= now
+                work -= now
+                if left[done] == 0:
+                    sample(&self.all, self.weights, self.runs, self.sampled)
+                    work -= self.all.size
+                    self.sampled += 1
+                    done += 1
+        return done

@@ -1,0 +1,1 @@
+"""The game, best replies, and the parameters of a run."""

@@ -1,0 +1,34 @@
+"""What runs must have in common to share a random stream."""
+
+from typing import NamedTuple
+
+
+class Cohort(NamedTuple):
+    """All of a run's parameters except its learning rate and its game."""
+
+    memory: int
+    agents: int
+    seed: int
+    start: tuple[float, float, float]
+    interval: float
+    samples: int
+
+    @property
+    def pairings_per_sample(self) -> float:
+        return self.agents * self.interval / 2
+
+    # Work is counted in pairings, for progress bars and for shards of similar cost.
+
+    @property
+    def setup_work(self) -> float:
+        """Filling a slot of a memory takes about a third of a pairing's time."""
+        return self.agents * self.memory / 3
+
+    @property
+    def sample_work(self) -> float:
+        """Adding an agent to a sample takes about an eighth."""
+        return self.agents / 8
+
+    @property
+    def work(self) -> float:
+        return self.setup_work + (self.samples - 1) * (self.pairings_per_sample + self.sample_work)

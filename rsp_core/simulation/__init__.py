@@ -1,0 +1,1 @@
+"""Packing runs into vector lanes, and playing them on threads."""

@@ -1,0 +1,75 @@
+"""Packing runs into vector lanes, within the memory that is free."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from rsp_core.kernel.builds import Build
+from rsp_core.kernel.loader import usable_builds
+from rsp_core.kernel.rules import Rule, learning_rule
+from rsp_core.model.cohort import Cohort
+from rsp_core.model.grid import Grid, Run
+from rsp_core.simulation import machine
+
+SAMPLE_BYTES = 3 * 8
+# A short vector plays one run faster than scalar code does, so small states keep their idle lanes.
+_SPARE_BYTES = 32 * 2**20
+
+
+class Batch(NamedTuple):
+    """Runs that advance together, one to a lane."""
+
+    build: Build
+    cohort: Cohort
+    rules: tuple[Rule, ...]
+    runs: tuple[Run, ...]
+
+
+def batch_bytes(build: Build, memory: int, agents: int, samples: int) -> int:
+    """The agents' state, and the weights of every lane."""
+    return build.state_bytes(memory, agents) + build.lanes * samples * SAMPLE_BYTES
+
+
+def state_bytes(grid: Grid) -> int:
+    """What the agents of the grid's largest run need, alone in one lane."""
+    alone = Build("portable", 1, wide=True)
+    return alone.state_bytes(max(grid.memory.values), max(grid.agents.values))
+
+
+def require_memory(state: int, other: int, remedy: str) -> int:
+    """Refuse a request that cannot fit, and otherwise return the bytes left for agents."""
+    free = machine.free_memory()
+    if state + other > free:
+        if state > other:
+            remedy = "fewer agents or a shorter memory"
+        raise ValueError(
+            f"this needs {machine.gigabytes(state + other)} of memory, of which "
+            f"{machine.gigabytes(state)} holds the agents, but {machine.gigabytes(free)} is free; "
+            f"ask for {remedy}"
+        )
+    return free - other
+
+
+def pack(cohorts: Iterable[tuple[Cohort, list[Run]]], budget: int) -> Iterator[Batch]:
+    """Batches as full as the processor allows, with fewer lanes if they exceed `budget` bytes."""
+    # A later instruction set is faster, and replaces an earlier build of the same shape.
+    builds = sorted(
+        {(build.lanes, build.wide): build for build in usable_builds()}.values(),
+        key=lambda build: build.lanes,
+    )
+    for cohort, runs in cohorts:
+        lanes = [(learning_rule(cohort.memory, run.epsilon, run.game), run) for run in runs]
+        for wide in {rule.wide for rule, _ in lanes}:
+            choices = _choices([b for b in builds if b.wide == wide], cohort, budget)
+            waiting = [lane for lane in lanes if lane[0].wide == wide]
+            for begin in range(0, len(waiting), choices[-1].lanes):
+                rules, members = zip(*waiting[begin : begin + choices[-1].lanes], strict=True)
+                build = next(build for build in choices if build.lanes >= len(rules))
+                yield Batch(build, cohort, rules, members)
+
+
+def _choices(builds: list[Build], cohort: Cohort, budget: int) -> list[Build]:
+    scalar, *vectors = builds
+    sizes = [batch_bytes(build, cohort.memory, cohort.agents, cohort.samples) for build in vectors]
+    fitting = [build for build, size in zip(vectors, sizes, strict=True) if size <= budget]
+    small = vectors[0].state_bytes(cohort.memory, cohort.agents) <= _SPARE_BYTES
+    return fitting if fitting and small else [scalar, *fitting]
