@@ -1,0 +1,1 @@
+"""Amplitudes, periods and scaling laws from trajectories."""
