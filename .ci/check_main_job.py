@@ -1,0 +1,22 @@
+"""Check that the default config, run into the given folder, shows what the paper reports."""
+
+import sys
+from pathlib import Path
+
+import xarray as xr
+
+results = Path(sys.argv[1])
+for name in "figure_10", "period_scaling":
+    for suffix in "png", "pdf":
+        assert (results / "figures" / f"{name}.{suffix}").stat().st_size > 10_000
+
+onset = xr.load_dataset(results / "figure_10.nc")
+amplitude = onset.amplitude.mean("seed")
+assert onset.settled.mean() > 0.98
+assert amplitude.notnull().all()
+assert (amplitude.sel(epsilon_m2=slice(0, 3)) < 0.015).all()
+assert (amplitude.sel(epsilon_m2=slice(7, 11)) > 0.05).all()
+
+exponent = float(xr.load_dataset(results / "period_scaling.nc").period_exponent)
+assert abs(exponent - 1.5) < 0.02, exponent
+print(f"Figure 10 shows the onset, and the period's exponent is {exponent:.3f}")

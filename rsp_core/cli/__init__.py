@@ -1,0 +1,1 @@
+"""The `rsp` command, and the entry points of the workflow's jobs."""

@@ -1,0 +1,15 @@
+"""Short messages in place of tracebacks, for faults that users can mend."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rsp_core.kernel.loader import KernelError
+
+
+@contextmanager
+def short_errors() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, OSError, KernelError) as error:
+        sys.exit(f"Error: {error}")

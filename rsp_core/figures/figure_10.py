@@ -1,0 +1,45 @@
+"""Figure 10 of Burridge (2015): amplitude against εm², for two memories and three games."""
+
+import xarray as xr
+from matplotlib.figure import Figure
+
+from rsp_core.figures import style
+from rsp_core.model.scales import ONSET_EPSILON_M2
+
+_MARKERS = "os^Dv"
+
+
+def fits(results: xr.Dataset) -> bool:
+    return (
+        set(results.amplitude.dims) - {"seed"} == {"memory", "epsilon_m2", "game"}
+        and results.sizes["memory"] <= 2
+        and results.sizes["game"] <= len(_MARKERS)
+    )
+
+
+def draw(results: xr.Dataset) -> Figure:
+    figure = style.new_figure(7, 5.2)
+    axes = figure.subplots()
+    results = results.sortby("epsilon_m2")
+    for game, marker, colour in zip(results.game.values, _MARKERS, style.COLOURS, strict=False):
+        for memory in sorted(results.memory.values):
+            curve = results.sel(game=game, memory=memory)
+            axes.errorbar(
+                curve.epsilon_m2,
+                *style.over_seeds(curve, "amplitude"),
+                marker=marker,
+                markersize=4,
+                markerfacecolor=colour if memory == results.memory.max() else "white",
+                color=colour,
+                linewidth=0.6,
+                elinewidth=0.7,
+                capsize=3.5,
+                capthick=0.7,
+                label=f"{style.describe(curve, 'game')};  {style.describe(curve, 'memory')}",
+            )
+    axes.axvline(ONSET_EPSILON_M2, color="0.4", linestyle="--", linewidth=1, label="εm² = 32π/27")
+    axes.set(xlabel="εm²", ylabel=results.amplitude.long_name, title="The onset of limit cycles")
+    axes.set_ylim(bottom=0)
+    axes.legend(loc="upper left", fontsize="small", framealpha=1)
+    style.caption(figure, results)
+    return figure

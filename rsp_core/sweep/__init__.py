@@ -1,0 +1,1 @@
+"""From a config to netCDF results: plans, shards and merging."""

@@ -1,0 +1,43 @@
+"""What a sweep asks of the machine, checked before any work starts."""
+
+import shutil
+from pathlib import Path
+
+from rsp_core.kernel.builds import BUILDS
+from rsp_core.simulation import machine, packing
+from rsp_core.sweep.config import Sweep
+
+# A job uses fewer lanes if a full vector would take more than this.
+BATCH_BYTES = 2**30
+# The interpreter, its libraries, and the runs that are waiting to be measured.
+_BASE_BYTES = 250 * 10**6
+_MEASURING_BYTES_PER_SAMPLE = 64
+_STORED_BYTES_PER_RUN = 128
+
+
+def job_bytes(sweep: Sweep) -> int:
+    """The most memory that one of the sweep's shards takes."""
+    grid = sweep.grid
+    largest = max(grid.memory.values), max(grid.agents.values), max(grid.samples)
+    sizes = sorted(packing.batch_bytes(build, *largest) for build in BUILDS if build.wide)
+    batch = max(sizes[0], min(2 * sizes[-1], BATCH_BYTES))  # Narrow builds have twice the lanes.
+    return _BASE_BYTES + batch + _MEASURING_BYTES_PER_SAMPLE * max(grid.samples)
+
+
+def require_memory(sweep: Sweep) -> None:
+    state = packing.state_bytes(sweep.grid)
+    packing.require_memory(
+        state, job_bytes(sweep) - state, "a longer interval or a shorter duration"
+    )
+
+
+def require_disk(sweep: Sweep, folder: Path) -> None:
+    """Trajectories exist three times while they are merged: in shards, reordered, and merged."""
+    trajectory = 3 * packing.SAMPLE_BYTES * max(sweep.grid.samples) if sweep.trajectories else 0
+    needed = sweep.grid.size * (_STORED_BYTES_PER_RUN + trajectory)
+    free = shutil.disk_usage(next(path for path in (folder, *folder.parents) if path.exists())).free
+    if needed > free:
+        raise ValueError(
+            f"this needs {machine.gigabytes(needed)} of disk, but {machine.gigabytes(free)} is "
+            "free; set `trajectories: false`, a longer interval, or another `results` folder"
+        )

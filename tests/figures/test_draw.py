@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+import xarray as xr
+from matplotlib.image import imread
+
+from rsp_core.figures import figure_10, period_scaling, style
+from rsp_core.figures.draw import draw
+
+ONSET = {
+    "memory": [8, 5],
+    "epsilon": None,
+    "epsilon_m2": [9, 2, 6],
+    "payoffs": [[1, 1, 1], [2, 1, 1]],
+    "seed": [0, 1, 2],
+}
+ODD_NAME = {"matrix": [[0, 2, -1], [-1, 0, 2], [2, -1, 0]], "name": r"_win $1 \or{ $2"}
+
+
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [
+        ("one_run", {}),
+        ("too_short", {"duration": 2, "memory": [10]}),
+        ("seeds", {"seed": {"from": 0, "to": 600}, "duration": 50, "trajectories": False}),
+        ("games", {"payoffs": [ODD_NAME, [1, 1, 1]]}),
+        ("crowded", {**ONSET, "agents": [5, 10, 20], "payoffs": [ODD_NAME, [1, 1, 1]]}),
+        ("figure_10", {"epsilon": [1e-4, 1e-3, 1e-2, 1e-1]}),
+        ("period_scaling", {**ONSET, "memory": [5, 8, 11]}),
+    ],
+)
+def test_any_sweep_gets_a_figure(run_sweep, name, changes):
+    layout = run_sweep(name, **changes).layout
+    draw(layout, name)
+    assert imread(layout.figure(name, "png")).std() > 0.05
+    assert layout.figure(name, "pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_figure_10_shows_means_over_seeds_and_the_onset(run_sweep):
+    results = xr.load_dataset(run_sweep(**ONSET).layout.result("small"))
+    assert figure_10.fits(results)
+    (axes,) = figure_10.draw(results).axes
+    assert len(axes.containers) == 4
+    first = results.amplitude.sel(game="1,1,1", memory=5, epsilon_m2=[2, 6, 9]).mean("seed")
+    np.testing.assert_allclose(axes.containers[0].lines[0].get_ydata().astype(float), first)
+    assert axes.lines[-1].get_xdata()[0] == pytest.approx(3.723, abs=1e-3)
+
+
+def test_the_period_figure_states_the_exponent(run_sweep):
+    done = run_sweep(memory=[8, 11, 20], epsilon=None, epsilon_m2=[12], duration=5000)
+    results = xr.load_dataset(done.layout.result("small"))
+    assert period_scaling.fits(results)
+    legend = period_scaling.draw(results).axes[0].get_legend()
+    assert f"{results.period_exponent.item():.3f}" in legend.texts[0].get_text()
+
+
+def test_error_bars_come_from_seeds_unless_only_one_is_left():
+    results = xr.Dataset(
+        {
+            "period": (("x", "seed"), [[1, 2, 6], [4, np.nan, np.nan]]),
+            "period_error": (("x", "seed"), [[9, 9, 9], [0.5, np.nan, np.nan]]),
+        }
+    )
+    np.testing.assert_allclose(style.over_seeds(results, "period"), [[3, 4], [(7 / 3) ** 0.5, 0.5]])
