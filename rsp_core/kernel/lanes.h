@@ -5,11 +5,18 @@
 #if WIDE
 typedef double real;
 typedef uint64_t bits;
-typedef double exact; /* Holds a Boundary's sums exactly; few processors multiply int64 lanes. */
 #else
 typedef float real;
 typedef uint32_t bits;
+#endif
+
+/* Holds a Boundary's sums exactly. */
+#if !WIDE
 typedef int32_t exact;
+#elif defined(__AVX2__)
+typedef int64_t exact;
+#else
+typedef double exact; /* Few processors multiply 64-bit integer lanes. */
 #endif
 
 #define HALF (4 * (int)sizeof(bits)) /* Bits in half a lane. */
@@ -30,29 +37,31 @@ static inline void accumulate(double *restrict totals, const vreal *restrict v) 
     for (int lane = 0; lane < LANES; lane++) totals[lane] += ((const real *)v)[lane];
 }
 
-#if !WIDE && defined(__AVX2__)
+#ifdef __AVX2__
 #include <immintrin.h>
+#if LANES * (WIDE + 1) == 16
+#define X86(operation, a, b) ((vexact)_mm512_##operation((__m512i)(a), (__m512i)(b)))
+#elif LANES * (WIDE + 1) == 8
+#define X86(operation, a, b) ((vexact)_mm256_##operation((__m256i)(a), (__m256i)(b)))
+#else
+#define X86(operation, a, b) ((vexact)_mm_##operation((__m128i)(a), (__m128i)(b)))
+#endif
 #endif
 
 /* p * (low half of counts) + q * (high half of counts). */
 static inline vexact dot(vbits counts, vexact p, vexact q) {
-    const vbits low = splat_bits(((bits)1 << HALF) - 1);
-#if WIDE
+#define LOW splat_bits(((bits)1 << HALF) - 1)
+#if defined(X86) && WIDE
+    return X86(mul_epi32, counts, p) + X86(mul_epi32, counts >> HALF, q);
+#elif defined(X86)
+    return X86(madd_epi16, counts, (as_bits(p) & LOW) | as_bits(q) << HALF);
+#elif WIDE
     /* Below 2^52, an integer is the mantissa of the double 2^52 plus itself. */
     const vreal offset = splat(0x1p52);
-    return p * (as_real((counts & low) | as_bits(offset)) - offset) +
+    return p * (as_real((counts & LOW) | as_bits(offset)) - offset) +
            q * (as_real((counts >> HALF) | as_bits(offset)) - offset);
-#elif defined(__AVX2__)
-    const vbits pq = (as_bits(p) & low) | as_bits(q) << HALF;
-#if LANES == 16
-    return (vexact)_mm512_madd_epi16((__m512i)counts, (__m512i)pq);
-#elif LANES == 8
-    return (vexact)_mm256_madd_epi16((__m256i)counts, (__m256i)pq);
 #else
-    return (vexact)_mm_madd_epi16((__m128i)counts, (__m128i)pq);
-#endif
-#else
-    return p * (vexact)(counts & low) + q * (vexact)(counts >> HALF);
+    return p * (vexact)(counts & LOW) + q * (vexact)(counts >> HALF);
 #endif
 }
 
