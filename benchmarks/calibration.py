@@ -1,4 +1,4 @@
-"""How honest `measure` is: each row is 200 seeds of one case.
+"""How honest `measure` is: each row is 200 seeds of one case, and takes up to two minutes.
 
 python benchmarks/calibration.py
 """
@@ -9,7 +9,7 @@ import numpy as np
 
 import rsp_core as rsp
 
-SEEDS = range(200)
+SEEDS = range(2000, 2200)
 # payoffs, memory, εm², agents, periods
 CASES = [
     ((1, 1, 1), 20, 1, 500, 400),

@@ -1,5 +1,6 @@
 """Short messages in place of tracebacks, for faults that users can mend."""
 
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,3 +14,5 @@ def short_errors() -> Iterator[None]:
         yield
     except (ValueError, OSError, KernelError) as error:
         sys.exit(f"Error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)

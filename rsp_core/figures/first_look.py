@@ -50,7 +50,7 @@ def draw(results: xr.Dataset) -> Figure:
         figure.suptitle(f"One point in {stride:,} is shown", fontsize="medium")
     if "weight" in results:
         _draw_run(panels["run"], results.isel(dict.fromkeys(results.amplitude.dims, -1)), sizes)
-    style.caption(figure, results)
+    style.caption(figure, results, averaged=along != "seed")
     return figure
 
 

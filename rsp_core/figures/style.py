@@ -18,22 +18,26 @@ def literal(text: object) -> str:
 
 
 def over_seeds(results: xr.Dataset, name: str) -> tuple[xr.DataArray, xr.DataArray]:
-    """A measure's mean over seeds and its standard error, or a lone run's own error."""
+    """A measure's mean over seeds and its standard error, or a lone run's own error.
+
+    NaN where most seeds have no value, since the few that do are not typical.
+    """
     value, own = results[name], results[f"{name}_error"]
     if "seed" not in value.dims:
         return value, own
+    value = value.where(2 * value.count("seed") >= value.sizes["seed"])
     mean, count = value.mean("seed"), value.count("seed")
     variance = ((value - mean) ** 2).sum("seed") / (count * (count - 1)).where(count > 1)
-    return mean, (variance**0.5).fillna(own.mean("seed"))
+    return mean, (variance**0.5).fillna(own.where(value.notnull()).mean("seed"))
 
 
-def caption(figure: Figure, results: xr.Dataset) -> None:
+def caption(figure: Figure, results: xr.Dataset, *, averaged: bool = True) -> None:
     """State the fixed parameters, the start, and what the error bars and gaps mean."""
     names = ("game", "memory", "epsilon", "epsilon_m2", "agents", "seed")
     fixed = [describe(results, name) for name in names if results[name].size == 1]
     fixed.append(f"start ({', '.join(f'{weight:g}' for weight in results.attrs['start'])})")
     seeds = results.sizes.get("seed", 1)
-    notes = f"Bars: one standard error{f' over {seeds:,} seeds' if seeds > 1 else ''}."
+    notes = f"Bars: one standard error{f' over {seeds:,} seeds' if averaged and seeds > 1 else ''}."
     if unsettled := np.count_nonzero(~results.settled):
         notes += (
             f" Left out: {unsettled:,} of {results.settled.size:,} runs, which have not settled."

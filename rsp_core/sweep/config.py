@@ -96,8 +96,10 @@ def read_config(path: Path) -> Config:
 
 
 def _load(path: Path) -> object:
+    # Text pasted from a web page has no-break spaces, which YAML would read as letters.
+    content = path.read_bytes().replace("\N{NO-BREAK SPACE}".encode(), b" ")
     try:
-        return YAML(typ="safe", pure=True).load(path.read_bytes())
+        return YAML(typ="safe", pure=True).load(content)
     except MarkedYAMLError as error:
         context = (
             f" ({error.context}, from line {error.context_mark.line + 1})"

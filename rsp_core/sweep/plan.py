@@ -12,6 +12,7 @@ from rsp_core.analysis.series import MEASURES_VERSION
 from rsp_core.kernel.builds import BUILDS
 from rsp_core.model.grid import Grid
 from rsp_core.model.values import not_negative
+from rsp_core.simulation.progress import progress
 from rsp_core.sweep import store
 from rsp_core.sweep.config import Config, Sweep
 
@@ -76,9 +77,11 @@ def _shards(sweep: Sweep) -> list[Shard]:
         f"{store.FORMAT_VERSION} {MEASURES_VERSION} {discard} {sweep.move} {sweep.trajectories}"
     )
     shards = []
-    for begin, end in pairwise(_cuts(grid)):
-        keys = np.sort(store.run_keys(grid, grid.rows(begin, end)))
-        shards.append(Shard(store.digest(settings.encode() + keys.tobytes()).hex(), begin, end))
+    with progress("Planning", grid.size) as report:
+        for begin, end in pairwise(_cuts(grid)):
+            keys = np.sort(store.run_keys(grid, grid.rows(begin, end)))
+            shards.append(Shard(store.digest(settings.encode() + keys.tobytes()).hex(), begin, end))
+            report(end - begin)
     return shards
 
 

@@ -53,11 +53,11 @@ def test_the_period_figure_states_the_exponent(run_sweep):
     assert f"{results.period_exponent.item():.3f}" in legend.texts[0].get_text()
 
 
-def test_error_bars_come_from_seeds_unless_only_one_is_left():
-    results = xr.Dataset(
-        {
-            "period": (("x", "seed"), [[1, 2, 6], [4, np.nan, np.nan]]),
-            "period_error": (("x", "seed"), [[9, 9, 9], [0.5, np.nan, np.nan]]),
-        }
-    )
-    np.testing.assert_allclose(style.over_seeds(results, "period"), [[3, 4], [(7 / 3) ** 0.5, 0.5]])
+@pytest.mark.parametrize(
+    ("periods", "mean", "error"),
+    [([1, 2, 6], 3, (7 / 3) ** 0.5), ([4, np.nan], 4, 0.5), ([4, np.nan, np.nan], np.nan, np.nan)],
+)
+def test_points_need_half_the_seeds_and_a_lone_run_keeps_its_error(periods, mean, error):
+    period = xr.DataArray(periods, dims="seed")
+    results = xr.Dataset({"period": period, "period_error": 0 * period + 0.5})
+    np.testing.assert_allclose(style.over_seeds(results, "period"), [mean, error])

@@ -29,6 +29,7 @@ def read(tmp_path):
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
         CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace(" ", "\N{NO-BREAK SPACE}"),
         CLEAN.replace("0.001", "1e-3"),
         CLEAN.replace("0.001", "'1e-3'"),
         CLEAN.replace("0.001", "1/1000"),
