@@ -92,7 +92,10 @@ def test_a_drift_is_reported(weight):
         found = measure(weight)
     assert not found.settled.any()
     assert (
-        found[["amplitude", "period", "amplitude_error", "period_error"]].to_array().isnull().all()
+        found[["amplitude", "period", "amplitude_error", "period_error"]]
+        .to_dataarray()
+        .isnull()
+        .all()
     )
 
 

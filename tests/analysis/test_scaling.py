@@ -18,7 +18,7 @@ def test_the_fit_matches_a_linear_regression_and_skips_gaps():
     line = stats.linregress(np.log(MEMORY[known]), np.log(period[known]))
     margin = stats.t.ppf(0.975, 2) * line.stderr
     np.testing.assert_allclose(
-        rsp.period_scaling(periods(period)).to_array(),
+        rsp.period_scaling(periods(period)).to_dataarray(),
         [line.slope, line.slope - margin, line.slope + margin, np.exp(line.intercept)],
     )
 
@@ -32,7 +32,7 @@ def test_the_interval_covers_the_true_exponent():
 
 def test_too_few_memories():
     fit = rsp.period_scaling(periods([100, 300, np.nan, np.nan, np.nan]))
-    assert fit.to_array().isnull().all()
+    assert fit.to_dataarray().isnull().all()
     with pytest.raises(ValueError, match="at least 3 memories"):
         rsp.period_scaling(periods(MEMORY).isel(memory=[0, 1]))
 

@@ -38,7 +38,7 @@ def simulate(memory, epsilon, game, agents, interval, samples, seed, start):
             strategies[agent] = strategies[agent] * (1 - step) + step * best
 
     def mean_weights():
-        rock, both = (sum(float(strategy[k]) for strategy in strategies) for k in (0, 1))
+        rock, both = np.cumsum(strategies, axis=0, dtype=float)[-1]  # Added in order, unlike sum.
         return np.array([agents + rock, both - rock, agents - both]) / (2 * agents)
 
     bits = words(seed, 0)
