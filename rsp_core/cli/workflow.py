@@ -40,21 +40,21 @@ def _start(workflow: Any) -> Path:
     if workflow.config_settings.config:
         raise ValueError("--config is not supported; put the values in the config file")
     path = _config_path(workflow.config_settings.configfiles)
-    plan = make_plan(read_config(path))
-    for name, sweep in plan.config.sweeps.items():
-        if freshness.is_current(plan, name):
+    config = read_config(path)
+    for name, sweep in config.sweeps.items():
+        if freshness.is_current(config, name):
             continue
         try:
-            needs.require_disk(sweep, plan.config.results)
+            needs.require_disk(sweep, config.layout)
             needs.require_memory(sweep)
         except ValueError as error:
             raise ValueError(f"{path}, sweep {name}: {error}") from None
 
-    for name in plan.shards:
-        freshness.update_stamp(plan, name, plan.layout.stored("stamps", name))
+    for name in config.sweeps:
+        freshness.update_stamp(config, name)
     if "mem_mb" not in workflow.global_resources:
         workflow.register_resource("mem_mb", machine.free_memory() // 10**6)
-    return plan.freeze()
+    return make_plan(config).freeze()
 
 
 def _config_path(passed: Sequence[Path]) -> Path:

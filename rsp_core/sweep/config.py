@@ -13,6 +13,7 @@ from rsp_core.analysis import series
 from rsp_core.model.game import Game
 from rsp_core.model.grid import DEFAULT_START, Grid, make_grid
 from rsp_core.model.values import complaint, distinct
+from rsp_core.sweep import store
 from rsp_core.sweep.ranges import expand
 from rsp_core.sweep.schema import Section
 
@@ -59,6 +60,10 @@ class Sweep(Section):
     def as_json(self) -> str:
         return self.model_dump_json(exclude_none=True)
 
+    def digest(self) -> str:
+        """Identifies what the sweep's results file should hold."""
+        return store.digest(f"{store.VERSIONS} {self.as_json()}".encode()).hex()
+
     def first_kept(self, interval: float, samples: int) -> int:
         return series.first_kept(self.discard, 0, interval, samples)
 
@@ -76,6 +81,10 @@ class _File(Section):
 class Config(Section):
     results: Path
     sweeps: dict[str, Sweep]
+
+    @property
+    def layout(self) -> store.Layout:
+        return store.Layout(self.results)
 
 
 def read_config(path: Path) -> Config:

@@ -45,7 +45,7 @@ def merge(plan: Plan, name: str) -> str | None:
         if grid.rate.name == "epsilon_m2" and len(grid.memory.values) >= FEWEST_MEMORIES:
             result = result.assign(period_scaling(result))
         result.attrs.update(
-            format_version=store.FORMAT_VERSION, config=sweep.as_json(), digest=plan.digest(name)
+            format_version=store.FORMAT_VERSION, config=sweep.as_json(), digest=sweep.digest()
         )
         (labels.with_times(result, grid) if sweep.trajectories else result).to_netcdf(
             draft, engine="netcdf4"

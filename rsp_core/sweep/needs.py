@@ -1,18 +1,18 @@
 """What a sweep asks of the machine, checked before any work starts."""
 
 import shutil
-from pathlib import Path
 
 from rsp_core.kernel.builds import BUILDS
 from rsp_core.simulation import machine, packing
 from rsp_core.sweep.config import Sweep
+from rsp_core.sweep.store import Layout
 
 # A job uses fewer lanes if a full vector would take more than this.
 BATCH_BYTES = 2**30
 # The interpreter, its libraries, and the runs that are waiting to be measured.
 _BASE_BYTES = 250 * 10**6
 _MEASURING_BYTES_PER_SAMPLE = 64
-_STORED_BYTES_PER_RUN = 128
+_STORED_BYTES_PER_RUN = 64
 
 
 def job_bytes(sweep: Sweep) -> int:
@@ -31,11 +31,15 @@ def require_memory(sweep: Sweep) -> None:
     )
 
 
-def require_disk(sweep: Sweep, folder: Path) -> None:
+def require_disk(sweep: Sweep, layout: Layout) -> None:
     """Trajectories exist three times while they are merged: in shards, reordered, and merged."""
-    trajectory = 3 * packing.SAMPLE_BYTES * max(sweep.grid.samples) if sweep.trajectories else 0
-    needed = sweep.grid.size * (_STORED_BYTES_PER_RUN + trajectory)
-    free = shutil.disk_usage(next(path for path in (folder, *folder.parents) if path.exists())).free
+    trajectory = packing.SAMPLE_BYTES * max(sweep.grid.samples) if sweep.trajectories else 0
+    one_copy = sweep.grid.size * (_STORED_BYTES_PER_RUN + trajectory)
+    # Stored shards may be this sweep's own, from a run that is being resumed.
+    stored = sum(path.stat().st_size for path in layout.stored("shards", "").glob("*.nc"))
+    needed = 3 * one_copy - min(stored, one_copy)
+    folders = layout.folder, *layout.folder.parents
+    free = shutil.disk_usage(next(folder for folder in folders if folder.exists())).free
     if needed > free:
         raise ValueError(
             f"this needs {machine.gigabytes(needed)} of disk, but {machine.gigabytes(free)} is "

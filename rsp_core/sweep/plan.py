@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import BaseModel
 
-from rsp_core.analysis.series import MEASURES_VERSION
 from rsp_core.kernel.builds import BUILDS
 from rsp_core.model.grid import Grid
 from rsp_core.model.values import not_negative
@@ -39,7 +38,7 @@ class Plan(BaseModel):
 
     @property
     def layout(self) -> store.Layout:
-        return store.Layout(self.config.results)
+        return self.config.layout
 
     def find(self, name: str) -> tuple[Sweep, Shard]:
         return next(
@@ -48,11 +47,6 @@ class Plan(BaseModel):
             for shard in shards
             if shard.name == name
         )
-
-    def digest(self, sweep: str) -> str:
-        """Identifies what a sweep's results file should hold."""
-        names = " ".join(shard.name for shard in self.shards[sweep])
-        return store.digest(f"{self.config.sweeps[sweep].as_json()} {names}".encode()).hex()
 
     def freeze(self) -> Path:
         text = self.model_dump_json(exclude_unset=True).encode()
@@ -73,9 +67,7 @@ def load_plan(path: Path) -> Plan:
 def _shards(sweep: Sweep) -> list[Shard]:
     grid = sweep.grid
     discard = None if sweep.discard is None else not_negative("discard", sweep.discard).hex()
-    settings = (
-        f"{store.FORMAT_VERSION} {MEASURES_VERSION} {discard} {sweep.move} {sweep.trajectories}"
-    )
+    settings = f"{store.VERSIONS} {discard} {sweep.move} {sweep.trajectories}"
     shards = []
     with progress("Planning", grid.size) as report:
         for begin, end in pairwise(_cuts(grid)):

@@ -11,11 +11,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rsp_core.analysis.series import MEASURES_VERSION
 from rsp_core.kernel.batch import RESULTS_VERSION
 from rsp_core.model.grid import Grid
 
 # Of results files and of the store. docs/files.md describes both.
 FORMAT_VERSION = 1
+VERSIONS = f"{FORMAT_VERSION} {RESULTS_VERSION} {MEASURES_VERSION}"
 KEY_BYTES = 16
 
 
@@ -32,6 +34,9 @@ class Layout(NamedTuple):
 
     def stored(self, kind: str, name: str) -> Path:
         return self.folder / ".store" / kind / name
+
+    def stamp(self, sweep: str) -> Path:
+        return self.stored("stamps", sweep)
 
     def shard(self, name: str) -> Path:
         return self.stored("shards", f"{name}.nc")

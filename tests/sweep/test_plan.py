@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -37,7 +39,7 @@ def test_names_ignore_order_spelling_and_the_sweeps_name(plan):
     other = plan(name="b", memory=[16, 8.0], epsilon=["1/2", 0.25], seed=[2, 0, 1], duration=1e7)
     assert len(names(one)) > 1
     assert names(one) == names(other)
-    assert one.digest("small") != other.digest("b")
+    assert one.config.sweeps["small"].digest() != other.config.sweeps["b"].digest()
     assert names(plan(memory=8, epsilon=None, epsilon_m2=16)) == names(plan(memory=8, epsilon=0.25))
 
 
@@ -67,4 +69,13 @@ def test_a_sweep_too_large_for_the_machine_is_refused(plan, tmp_path):
         needs.require_memory(sweep)
     sweep = plan(duration=2e8, seed={"from": 1, "to": 10**4}).config.sweeps["small"]
     with pytest.raises(ValueError, match=r"72,000\.0 GB of disk.*trajectories: false"):
-        needs.require_disk(sweep, tmp_path / "not" / "yet")
+        needs.require_disk(sweep, store.Layout(tmp_path / "not" / "yet"))
+
+
+def test_a_resumed_sweep_needs_no_room_for_its_stored_shards(run_sweep, monkeypatch, tmp_path):
+    done = run_sweep(duration=100_000)  # 1.2 MB of trajectory.
+    sweep = done.config.sweeps["small"]
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=3e6))
+    needs.require_disk(sweep, done.layout)
+    with pytest.raises(ValueError, match="of disk"):
+        needs.require_disk(sweep, store.Layout(tmp_path / "empty"))

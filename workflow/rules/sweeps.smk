@@ -28,7 +28,7 @@ rule shard:
 rule merge:
     input:
         lambda wildcards: [PATHS.shard(shard.name) for shard in PLAN.shards[wildcards.sweep]],
-        stamp=PATHS.stored("stamps", "{sweep}"),
+        stamp=PATHS.stamp("{sweep}"),
     output:
         # Without update(), Snakemake deletes the previous results before the job starts.
         update(PATHS.result("{sweep}")),
