@@ -1,4 +1,4 @@
-"""Compile the one kernel source once for each build in rsp_core/kernel/builds.py."""
+"""Compile the agent loop for each build in rsp_core/kernel/builds.py, and the theory once."""
 
 import os
 import platform
@@ -17,30 +17,34 @@ FLAGS = ["-O3", "-g0", "-fwrapv", "-fno-strict-aliasing", "-ffp-contract=off", "
 table = runpy.run_path(str(KERNEL / "builds.py"))
 
 
-def extension(build):
+def extension(module, source, macros=(), flags=()):
+    return Extension(
+        f"rsp_core.kernel.{module}",
+        [str(source)],
+        include_dirs=[str(KERNEL)],
+        depends=[str(KERNEL / name) for name in table["SOURCES"]],
+        define_macros=[*macros, ("SOURCE_DIGEST", f'"{table["source_digest"]()}"')],
+        extra_compile_args=[*FLAGS, *flags],
+    )
+
+
+def agent_loop(build):
     stub = STUBS / f"{build.module}.pyx"
     if not stub.exists():
         STUBS.mkdir(parents=True, exist_ok=True)
         stub.write_text('include "loop.pxi"\n')
-    return Extension(
-        f"rsp_core.kernel.{build.module}",
-        [str(stub)],
-        include_dirs=[str(KERNEL)],
-        depends=[str(KERNEL / name) for name in table["SOURCES"]],
-        define_macros=[
-            ("LANES", str(build.lanes)),
-            ("WIDE", str(int(build.wide))),
-            ("SOURCE_DIGEST", f'"{table["source_digest"]()}"'),
-        ],
-        extra_compile_args=[*FLAGS, *table["INSTRUCTION_SETS"][build.instructions]],
-    )
+    macros = [("LANES", str(build.lanes)), ("WIDE", str(int(build.wide)))]
+    return extension(build.module, stub, macros, table["INSTRUCTION_SETS"][build.instructions])
 
 
 x86 = platform.machine().lower() in ("x86_64", "amd64")
+builds = [build for build in table["BUILDS"] if x86 or build.instructions == "portable"]
+theory = [extension(name, KERNEL / f"{name}.pyx") for name in table["THEORY"]]
 setup(
     ext_modules=cythonize(
-        [extension(build) for build in table["BUILDS"] if x86 or build.instructions == "portable"],
-        include_path=[str(KERNEL)],
+        [*map(agent_loop, builds), *theory],
+        include_path=[str(KERNEL), "."],
+        build_dir="build",
         compiler_directives={"language_level": 3, "cdivision": True, "auto_pickle": False},
         quiet=True,
     ),

@@ -1,5 +1,5 @@
 # Burridge (2015), "Memory and limit cycles in rock-scissors-paper".
-# Each sweep becomes results/<name>.nc and results/figures/<name>.png.
+# Each named section becomes results/<name>.nc and results/figures/<name>.png.
 results: results
 
 sweeps:
@@ -11,6 +11,7 @@ sweeps:
     seed: [0, 1, 2, 3]
     periods: 400  # Near onset, the amplitude takes tens of periods to relax.
     trajectories: false
+    theory: true
 
   period_scaling:
     agents: 500
@@ -20,3 +21,8 @@ sweeps:
     payoffs: [1, 1, 1]
     seed: [0, 1, 2, 3]
     periods: 40
+
+onsets:
+  onset_branches:  # Also drawn in the figure of period_scaling.
+    memory: [{from: 8, to: 100}, {from: 103, to: 10000, points: 150, scale: log}]
+    payoffs: [1, 1, 1]

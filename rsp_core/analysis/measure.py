@@ -10,7 +10,7 @@ from rsp_core.analysis import series
 from rsp_core.analysis.noise import Floats
 from rsp_core.analysis.slabs import slabs
 from rsp_core.model import values
-from rsp_core.simulation.progress import progress
+from rsp_core.runtime.progress import progress
 
 
 class UnsettledWarning(UserWarning):
@@ -75,7 +75,7 @@ def with_measures(
             name: xr.Variable(
                 tuple(sizes),
                 column.reshape(tuple(sizes.values())),
-                {"long_name": series.LONG_NAMES[name].format(move=move)},
+                {"long_name": series.long_names(move)[name]},
             )
             for name, column in measures.items()
         }

@@ -23,7 +23,7 @@ LONG_NAMES = {
     "settled": "whether the amplitude has stopped drifting",
 }
 # Variation below this is rounding, or a solver's tolerance.
-_STILL = 1e-10
+STILL = 1e-10
 _CHUNK_SAMPLES = 2**17
 
 Measures = dict[str, NDArray[Any]]
@@ -32,6 +32,10 @@ Measures = dict[str, NDArray[Any]]
 def blank(rows: int) -> Measures:
     """The measures of runs about which nothing can be said."""
     return {name: np.full(rows, False if name == "settled" else np.nan) for name in LONG_NAMES}
+
+
+def long_names(move: str) -> dict[str, str]:
+    return {name: text.format(move=move) for name, text in LONG_NAMES.items()}
 
 
 def move_index(move: object) -> int:
@@ -75,7 +79,7 @@ def _measure_into(result: Measures, series: Floats, interval: float) -> None:
     result["mean_weight"][:] = series.mean(axis=1)
     if samples < FEWEST_SAMPLES:
         return
-    still = np.ptp(series, axis=1) < _STILL
+    still = np.ptp(series, axis=1) < STILL
     result["settled"][still] = True
     result["amplitude"][still] = result["amplitude_error"][still] = 0
 

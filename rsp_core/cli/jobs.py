@@ -18,15 +18,19 @@ def shard(plan: Plan, name: str) -> None:
 
 def merge(plan: Plan, name: str) -> None:
     from rsp_core.sweep.merge import merge
+    from rsp_core.sweep.predictions import write_onsets
 
-    if notice := merge(plan, name):
+    if name in plan.config.onsets:
+        write_onsets(plan.config, name)
+        return
+    for notice in merge(plan, name):
         print(f"Sweep {name}: {notice}", file=sys.stderr)
 
 
 def draw(plan: Plan, name: str) -> None:
     from rsp_core.figures.draw import draw
 
-    draw(plan.layout, name)
+    draw(plan.config, name)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from typing import Any
 from rsp_core.cli.errors import short_errors
 from rsp_core.cli.main import BUNDLE, CONFIG_VARIABLE, DEFAULT_CONFIG
 from rsp_core.kernel.loader import usable_builds
-from rsp_core.simulation import machine
+from rsp_core.runtime import machine
 from rsp_core.sweep import freshness, needs
 from rsp_core.sweep.config import read_config
 from rsp_core.sweep.plan import Plan, load_plan, make_plan
@@ -50,7 +50,7 @@ def _start(workflow: Any) -> Path:
         except ValueError as error:
             raise ValueError(f"{path}, sweep {name}: {error}") from None
 
-    for name in config.sweeps:
+    for name in config.requests:
         freshness.update_stamp(config, name)
     if "mem_mb" not in workflow.global_resources:
         workflow.register_resource("mem_mb", machine.free_memory() // 10**6)

@@ -1,18 +1,30 @@
-"""Choosing and saving the figure of a sweep."""
+"""Choosing and saving the figure of a results file."""
+
+from contextlib import ExitStack
 
 import xarray as xr
 
-from rsp_core.figures import figure_10, first_look, period_scaling
-from rsp_core.sweep.store import Layout, atomically
+from rsp_core.figures import figure_10, first_look, onsets, period_scaling
+from rsp_core.figures.sources import sources
+from rsp_core.sweep.config import Config
+from rsp_core.sweep.store import atomically
 
 _PAPER = {"figure_10": figure_10, "period_scaling": period_scaling}
 
 
-def draw(layout: Layout, sweep: str) -> None:
+def draw(config: Config, name: str) -> None:
     """A sweep named after one of the paper's figures gets that one, if its dimensions suit it."""
-    with xr.open_dataset(layout.result(sweep), engine="netcdf4") as results:
-        paper = _PAPER.get(sweep)
-        figure = (paper if paper and paper.fits(results) else first_look).draw(results)
+    with ExitStack() as files:
+        results, *companions = (
+            files.enter_context(xr.open_dataset(path, engine="netcdf4"))
+            for path in sources(config, name)
+        )
+        if name in config.onsets:
+            figure = onsets.draw(results)
+        elif name in _PAPER and _PAPER[name].fits(results):
+            figure = _PAPER[name].draw(results, *companions)
+        else:
+            figure = first_look.draw(results)
     for suffix in "png", "pdf":
-        with atomically(layout.figure(sweep, suffix)) as draft:
+        with atomically(config.layout.figure(name, suffix)) as draft:
             figure.savefig(draft, dpi=150)

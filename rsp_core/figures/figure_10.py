@@ -3,7 +3,7 @@
 import xarray as xr
 from matplotlib.figure import Figure
 
-from rsp_core.figures import style
+from rsp_core.figures import style, theory_curves
 from rsp_core.model.scales import ONSET_EPSILON_M2
 
 _MARKERS = "os^Dv"
@@ -18,12 +18,15 @@ def fits(results: xr.Dataset) -> bool:
 
 
 def draw(results: xr.Dataset) -> Figure:
-    figure = style.new_figure(7, 5.2)
+    figure = style.new_figure(7.5, 5.8)
     axes = figure.subplots()
     results = results.sortby("epsilon_m2")
+    with_theory = "theory_amplitude" in results
     for game, marker, colour in zip(results.game.values, _MARKERS, style.COLOURS, strict=False):
         for memory in sorted(results.memory.values):
             curve = results.sel(game=game, memory=memory)
+            if with_theory:
+                theory_curves.draw(axes, curve, "epsilon_m2", "amplitude", colour)
             axes.errorbar(
                 curve.epsilon_m2,
                 *style.over_seeds(curve, "amplitude"),
@@ -31,15 +34,16 @@ def draw(results: xr.Dataset) -> Figure:
                 markersize=4,
                 markerfacecolor=colour if memory == results.memory.max() else "white",
                 color=colour,
+                linestyle="none" if with_theory else "-",
                 linewidth=0.6,
                 elinewidth=0.7,
-                capsize=3.5,
-                capthick=0.7,
                 label=f"{style.describe(curve, 'game')};  {style.describe(curve, 'memory')}",
             )
-    axes.axvline(ONSET_EPSILON_M2, color="0.4", linestyle="--", linewidth=1, label="εm² = 32π/27")
+    handles = axes.get_legend_handles_labels()[0]
+    handles += theory_curves.legend_entries() if with_theory else []
+    handles.append(axes.axvline(ONSET_EPSILON_M2, **style.PAPER_LINE, label="εm² = 32π/27"))
     axes.set(xlabel="εm²", ylabel=results.amplitude.long_name, title="The onset of limit cycles")
     axes.set_ylim(bottom=0)
-    axes.legend(loc="upper left", fontsize="small", framealpha=1)
+    axes.legend(handles=handles, loc="upper left", fontsize="small", framealpha=1)
     style.caption(figure, results)
     return figure

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from rsp_core.figures import style
+from rsp_core.figures import style, theory_curves
 
 _MOST_POINTS = 500
 _MOST_SAMPLES = 1000
@@ -31,21 +31,22 @@ def draw(results: xr.Dataset) -> Figure:
     stride = math.ceil(shown.sizes[along] / _MOST_POINTS)
     shown = shown.isel({along: slice(None, None, stride)})
 
+    with_theory = "theory_amplitude" in results and along not in ("game", "seed")
     places = islice(product(*(range(sizes[name]) for name in others)), len(style.COLOURS))
     for place, colour in zip(places, style.COLOURS, strict=False):
         curve = shown.isel(dict(zip(others, place, strict=True)))
         label = ";  ".join(style.describe(curve, name) for name in others)
         for measure in "amplitude", "period":
             _draw_curve(panels[measure], curve, along, measure, colour, label)
+            if with_theory:
+                theory_curves.draw(panels[measure], curve, along, measure, colour)
     for measure in "amplitude", "period":
         _label(panels[measure], shown, along, measure)
 
-    curves = math.prod(sizes[name] for name in others)
-    if others:
-        title = (
-            f"The first {len(style.COLOURS)} of {curves:,}" if curves > len(style.COLOURS) else None
-        )
-        panels["amplitude"].legend(title=title, fontsize="x-small")
+    handles = panels["amplitude"].get_legend_handles_labels()[0] if others else []
+    if handles := handles + (theory_curves.legend_entries() if with_theory else []):
+        title = style.overflow(math.prod(sizes[name] for name in others))
+        panels["amplitude"].legend(handles=handles, title=title, fontsize="x-small")
     if stride > 1:
         figure.suptitle(f"One point in {stride:,} is shown", fontsize="medium")
     if "weight" in results:
@@ -62,7 +63,7 @@ def _draw_curve(
     else:
         value, error = style.over_seeds(curve, measure)
     x = np.arange(value.size) if along == "game" else curve[along].values
-    line = "none" if along in ("game", "seed") else "-"
+    line = "none" if along in ("game", "seed") or "theory_amplitude" in curve else "-"
     axes.errorbar(x, value, error, marker="o", ms=3, ls=line, lw=0.8, color=colour, label=label)
 
 

@@ -4,7 +4,9 @@ import hashlib
 from pathlib import Path
 from typing import NamedTuple
 
-SOURCES = ("loop.pxi", "lanes.h", "builds.py")
+SOURCES = ("loop.pxi", "lanes.h", "builds.py", "_response.pxd", "_response.pyx", "_delay.pyx")
+# The theory's modules, which are compiled once.
+THEORY = ("_response", "_delay")
 
 # Compiler flags, slowest set first. lanes.h asks the processor for the same features.
 INSTRUCTION_SETS = {

@@ -47,11 +47,11 @@ class Loop(Protocol):
 
 
 @cache
-def _module(build: Build) -> ModuleType:
+def compiled(name: str) -> ModuleType:
     folder = Path(__file__).parents[2]
     remedy = f"Build it: run `make install` in {folder}, or install rsp_core again."
     try:
-        module = importlib.import_module(f"rsp_core.kernel.{build.module}")
+        module = importlib.import_module(f"rsp_core.kernel.{name}")
     except ModuleNotFoundError:
         raise KernelError(f"The kernel is not compiled for this Python. {remedy}") from None
     if module.source_digest != source_digest():
@@ -60,13 +60,13 @@ def _module(build: Build) -> ModuleType:
 
 
 def loop_class(build: Build) -> type[Loop]:
-    loop: type[Loop] = _module(build).Loop
+    loop: type[Loop] = compiled(build.module).Loop
     return loop
 
 
 def usable_builds() -> list[Build]:
     """The builds that run here, slowest instruction set first. RSP_INSTRUCTIONS sets a ceiling."""
-    supported = list(INSTRUCTION_SETS)[: _module(BUILDS[0]).instruction_sets]
+    supported = list(INSTRUCTION_SETS)[: compiled(BUILDS[0].module).instruction_sets]
     ceiling = os.environ.get("RSP_INSTRUCTIONS") or supported[-1]
     if ceiling not in supported:
         raise ValueError(

@@ -1,28 +1,21 @@
-"""A checked request for runs: every combination of the listed parameters."""
+"""A space of parameters with a start and sample times: a grid of runs."""
 
-import math
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rsp_core.model import values
 from rsp_core.model.cohort import Cohort
-from rsp_core.model.game import Game, as_game, is_one_game
+from rsp_core.model.game import Game
 from rsp_core.model.scales import onset_period
+from rsp_core.model.space import Critical, Space, placed, require_one
 
 DEFAULT_START = (0.4, 0.3, 0.3)
-
-
-class Axis(NamedTuple):
-    """A parameter's values. If they came as a list, even of one, it is a dimension."""
-
-    name: str
-    values: tuple[Any, ...]
-    listed: bool
+SAMPLE_BYTES = 3 * 8
 
 
 class Run(NamedTuple):
@@ -34,36 +27,22 @@ class Run(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Grid:
-    memory: Axis
-    rate: Axis  # Either epsilon or epsilon_m2.
-    game: Axis
-    agents: Axis
-    seed: Axis
+class Grid(Space):
     start: tuple[float, float, float]
     intervals: tuple[float, ...]  # One for each memory, like `samples`.
     samples: tuple[int, ...]
 
     @property
-    def axes(self) -> tuple[Axis, ...]:
-        return self.memory, self.rate, self.game, self.agents, self.seed
+    def trajectory_bytes(self) -> int:
+        """What all the runs take in memory, with room for their times."""
+        return SAMPLE_BYTES * max(self.samples) * (self.size + len(self.samples))
 
-    @property
-    def shape(self) -> tuple[int, ...]:
-        """With a length of 1 for each single value."""
-        return tuple(len(axis.values) for axis in self.axes)
-
-    @property
-    def sizes(self) -> dict[str, int]:
-        """The dimensions that users see."""
-        return {axis.name: len(axis.values) for axis in self.axes if axis.listed}
-
-    @property
-    def size(self) -> int:
-        return math.prod(self.shape)
-
-    def epsilon(self, memory: int, rate: float) -> float:
-        return rate / memory**2 if self.rate.name == "epsilon_m2" else rate
+    def blank_weights(self) -> NDArray[np.float64]:
+        """An array by (row, sample, move), which is NaN after the end of each shorter run."""
+        weights = np.empty((self.size, max(self.samples), 3))
+        for runs, length in zip(np.split(weights, len(self.samples)), self.samples, strict=True):
+            runs[:, length:] = np.nan
+        return weights
 
     def cohort(self, memory: int, agents: int, seed: int) -> Cohort:
         """The cohort at these positions along the three axes."""
@@ -120,73 +99,30 @@ class Grid:
             for row, m, r, g, a, s in zip(
                 piece.tolist(), memory, rate, game, agents, seed, strict=True
             ):
-                epsilon = self.epsilon(self.memory.values[m], self.rate.values[r])
-                members.setdefault((m, a, s), []).append(Run(row, epsilon, self.game.values[g]))
+                played = self.game.values[g]
+                epsilon = self.epsilon(self.memory.values[m], self.rate.values[r], played)
+                members.setdefault((m, a, s), []).append(Run(row, epsilon, played))
             yield from ((self.cohort(*place), runs) for place, runs in members.items())
 
 
 def make_grid(
+    space: Space,
+    critical: Critical,
     *,
-    memory: object,
-    payoffs: object,
-    agents: object,
-    epsilon: object = None,
-    epsilon_m2: object = None,
-    duration: object = None,
-    periods: object = None,
-    interval: object = None,
-    seed: object = 0,
-    start: object = DEFAULT_START,
+    duration: object,
+    periods: object,
+    interval: object,
+    start: object,
 ) -> Grid:
-    """Check the parameters of `simulate`, raising ValueError or TypeError at the first bad one."""
-    _require_one(epsilon=epsilon, epsilon_m2=epsilon_m2)
-    _require_one(duration=duration, periods=periods)
-    axes = (
-        _axis("memory", memory, partial(values.whole, least=1, most=values.MAX_MEMORY)),
-        _axis("epsilon", epsilon, values.learning_rate)
-        if epsilon is not None
-        else _axis("epsilon_m2", epsilon_m2, values.not_negative),
-        _games(payoffs),
-        _axis("agents", agents, partial(values.whole, least=2, most=values.MAX_AGENTS)),
-        _axis("seed", seed, partial(values.whole, least=0, most=values.MAX_SEED)),
-    )
-    runs = math.prod(len(axis.values) for axis in axes)
-    if runs > values.MAX_RUNS:
-        factors = " × ".join(f"{len(axis.values):,} ({axis.name})" for axis in axes if axis.listed)
-        raise ValueError(f"{factors} makes {runs:,} runs; the limit is {values.MAX_RUNS:,}")
-
-    most_agents = max(axes[3].values)
+    """Check the times and the start, raising ValueError or TypeError at the first bad one."""
+    require_one(duration=duration, periods=periods)
+    most_agents = max(space.agents.values) or 0
     intervals, samples = zip(
-        *(_schedule(m, most_agents, duration, periods, interval) for m in axes[0].values),
+        *(_schedule(m, most_agents, duration, periods, interval) for m in space.memory.values),
         strict=True,
     )
-    grid = Grid(*axes, values.strategy("start", start), intervals, samples)
-    if epsilon_m2 is not None:
-        _check_derived_epsilon(grid)
-    return grid
-
-
-def _require_one(**options: object) -> None:
-    given = [name for name, value in options.items() if value is not None]
-    if len(given) != 1:
-        problem = "both are" if given else "neither is"
-        raise TypeError(f"give either {' or '.join(options)}; {problem} given")
-
-
-def _axis(name: str, value: Any, check: Callable[[str, Any], Hashable]) -> Axis:
-    if values.is_list(value):
-        return Axis(name, values.distinct(name, value, check), listed=True)
-    return Axis(name, (check(name, value),), listed=False)
-
-
-def _games(payoffs: Any) -> Axis:
-    if values.is_list(payoffs):
-        payoffs = list(values.plain(payoffs))
-    if is_one_game(payoffs):
-        return Axis("game", (as_game("payoffs", payoffs),), listed=False)
-    games = values.distinct("payoffs", payoffs, as_game)
-    values.distinct("payoffs", games, lambda _, game: f"the name {game.label!r}")
-    return Axis("game", games, listed=True)
+    weights = values.strategy("start", start)
+    return Grid(*space.axes, placed(space, critical).critical, weights, intervals, samples)
 
 
 def _schedule(
@@ -207,8 +143,9 @@ def _schedule(
         raise ValueError(f"{asked} is shorter than interval {step:g}; it must hold at least one")
     if steps >= values.MAX_SAMPLES:
         raise ValueError(
-            f"{asked} at interval {step:g} makes {steps:.3g} samples, {24 * steps / 1e9:,.0f} GB, "
-            f"in a run; the limit is {values.MAX_SAMPLES:.0e} samples"
+            f"{asked} at interval {step:g} makes {steps:.3g} samples, "
+            f"{SAMPLE_BYTES * steps / 1e9:,.0f} GB, in a run; "
+            f"the limit is {values.MAX_SAMPLES:.0e} samples"
         )
     if agents * length / 2 > values.MAX_PAIRINGS:
         raise ValueError(
@@ -216,11 +153,3 @@ def _schedule(
             f"the limit is {values.MAX_PAIRINGS:.0e}"
         )
     return step, int(steps) + 1
-
-
-def _check_derived_epsilon(grid: Grid) -> None:
-    rates = [rate for rate in grid.rate.values if rate] or [0.0]
-    memories = grid.memory.values
-    for memory, rate in (min(memories), max(rates)), (max(memories), min(rates)):
-        name = f"epsilon (from epsilon_m2 {rate:g} at memory {memory})"
-        values.learning_rate(name, grid.epsilon(memory, rate))

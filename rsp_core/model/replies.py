@@ -6,7 +6,13 @@ from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
-from rsp_core.model.game import Game
+import numpy as np
+from numpy.typing import NDArray
+
+from rsp_core.model.game import MOVES, Game
+
+REPLIES = (*MOVES, "tie")
+TIE = REPLIES.index("tie")
 
 
 class Boundary(NamedTuple):
@@ -30,6 +36,22 @@ def boundaries(game: Game, memory: int) -> tuple[Boundary, ...]:
         rock, scissors, paper = (x - y for x, y in zip(first, second, strict=True))
         lines.append(_boundary(rock - scissors, scissors - paper, paper * memory, memory))
     return tuple(lines)
+
+
+def best_reply(
+    game: Game, memory: int, rocks: NDArray[np.int64], scissors: NDArray[np.int64]
+) -> NDArray[np.uint8]:
+    """The place in `REPLIES` of the reply to each of these memories."""
+    wins = np.ones((len(MOVES), *np.broadcast(rocks, scissors).shape), bool)
+    pairs = combinations(range(len(MOVES)), 2)
+    for (first, second), line in zip(pairs, boundaries(game, memory), strict=True):
+        g = (line.p + line.q) * rocks + line.q * scissors
+        wins[first] &= g > line.high
+        wins[second] &= g < line.low
+    reply = np.full(wins.shape[1:], TIE, np.uint8)
+    for move, where in enumerate(wins):
+        reply[where] = move
+    return reply
 
 
 def _boundary(a: Fraction, b: Fraction, c: Fraction, memory: int) -> Boundary:

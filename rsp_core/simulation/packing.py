@@ -7,10 +7,8 @@ from rsp_core.kernel.builds import Build
 from rsp_core.kernel.loader import usable_builds
 from rsp_core.kernel.rules import Rule, learning_rule
 from rsp_core.model.cohort import Cohort
-from rsp_core.model.grid import Grid, Run
-from rsp_core.simulation import machine
+from rsp_core.model.grid import SAMPLE_BYTES, Grid, Run
 
-SAMPLE_BYTES = 3 * 8
 # A short vector plays one run faster than scalar code does, so small states keep their idle lanes.
 _SPARE_BYTES = 32 * 2**20
 
@@ -33,20 +31,6 @@ def state_bytes(grid: Grid) -> int:
     """What the agents of the grid's largest run need, alone in one lane."""
     alone = Build("portable", 1, wide=True)
     return alone.state_bytes(max(grid.memory.values), max(grid.agents.values))
-
-
-def require_memory(state: int, other: int, remedy: str) -> int:
-    """Refuse a request that cannot fit, and otherwise return the bytes left for agents."""
-    free = machine.free_memory()
-    if state + other > free:
-        if state > other:
-            remedy = "fewer agents or a shorter memory"
-        raise ValueError(
-            f"this needs {machine.gigabytes(state + other)} of memory, of which "
-            f"{machine.gigabytes(state)} holds the agents, but {machine.gigabytes(free)} is free; "
-            f"ask for {remedy}"
-        )
-    return free - other
 
 
 def pack(cohorts: Iterable[tuple[Cohort, list[Run]]], budget: int) -> Iterator[Batch]:

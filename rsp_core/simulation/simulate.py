@@ -3,17 +3,18 @@
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
 import xarray as xr
 
-from rsp_core.model import values
+from rsp_core.model import labels
 from rsp_core.model.game import Game
 from rsp_core.model.grid import DEFAULT_START, make_grid
-from rsp_core.simulation import labels, machine, packing
+from rsp_core.model.space import agents_axis, make_space, rate_axis, seed_axis
+from rsp_core.runtime import machine
+from rsp_core.runtime.progress import progress
+from rsp_core.runtime.threads import thread_count
+from rsp_core.simulation import packing
 from rsp_core.simulation.engine import play_all
-from rsp_core.simulation.progress import progress
-
-MAX_WORKERS = 4096
+from rsp_core.theory.onset import critical_epsilons
 
 
 def simulate(
@@ -21,6 +22,7 @@ def simulate(
     memory: int | Iterable[int],
     epsilon: float | Iterable[float] | None = None,
     epsilon_m2: float | Iterable[float] | None = None,
+    epsilon_ratio: float | Iterable[float] | None = None,
     payoffs: Game | Iterable[Any],
     agents: int | Iterable[int],
     duration: float | None = None,
@@ -41,6 +43,7 @@ def simulate(
     memory : How many of its opponents' moves each agent remembers, m.
     epsilon : The learning rate ε, in [0, 1].
     epsilon_m2 : ε·m², in place of `epsilon`.
+    epsilon_ratio : ε/ε_c, in place of `epsilon`, with ε_c from `hopf` for each memory and game.
     payoffs : (α, β, γ), a `Game`, or a list of either, which becomes the dimension `game`.
     agents : The size of the population.
     duration : The time to simulate. Each agent plays once per unit of time, on average.
@@ -55,41 +58,22 @@ def simulate(
     A dataset with `weight(..., time, move)`, the population's mean strategy. If the sample times
     differ between memories, the dimension is `sample`, and shorter runs end in NaN.
     """
+    threads = thread_count(workers)
+    rate = rate_axis(epsilon=epsilon, epsilon_m2=epsilon_m2, epsilon_ratio=epsilon_ratio)
     grid = make_grid(
-        memory=memory,
-        epsilon=epsilon,
-        epsilon_m2=epsilon_m2,
-        payoffs=payoffs,
-        agents=agents,
+        make_space(memory, payoffs, rate, agents_axis(agents), seed_axis(seed)),
+        critical_epsilons,
         duration=duration,
         periods=periods,
         interval=interval,
-        seed=seed,
         start=start,
     )
-    threads = (
-        machine.cores() if workers is None else values.whole("workers", workers, 1, MAX_WORKERS)
-    )
-    samples = max(grid.samples)
     state = packing.state_bytes(grid)
-    spare = packing.require_memory(
-        state,
-        packing.SAMPLE_BYTES * samples * (grid.size + len(grid.samples)),  # With room for times.
-        "a longer interval, a shorter duration or fewer runs, or use `rsp run`",
-    )
+    remedy = "a longer interval, a shorter duration or fewer runs, or use `rsp run`"
+    spare = machine.require_memory(state, grid.trajectory_bytes, remedy)
     threads = min(threads, grid.size, spare // state)
 
-    weights = np.empty((grid.size, samples, 3))
-    for runs, length in zip(np.split(weights, len(grid.samples)), grid.samples, strict=True):
-        runs[:, length:] = np.nan
-    rows = grid.rows()
+    weights, rows = grid.blank_weights(), grid.rows()
     with progress("Simulating", grid.work(rows).sum()) as report:
         play_all(packing.pack(grid.cohorts(rows), spare // (2 * threads)), weights, threads, report)
-
-    result = labels.with_times(labels.parameters(grid), grid)
-    result["weight"] = xr.Variable(
-        (*grid.sizes, labels.time_dimension(grid), "move"),
-        weights.reshape(*grid.sizes.values(), samples, 3),
-        {"long_name": labels.LONG_NAMES["weight"]},
-    )
-    return result
+    return labels.trajectories(grid, weights)

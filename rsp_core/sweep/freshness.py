@@ -15,7 +15,7 @@ from rsp_core.sweep.config import Config
 def is_current(config: Config, sweep: str) -> bool:
     try:
         with netCDF4.Dataset(config.layout.result(sweep)) as file:
-            return getattr(file, "digest", None) == config.sweeps[sweep].digest()
+            return getattr(file, "digest", None) == config.requests[sweep].digest()
     except OSError:
         return False
 

@@ -14,19 +14,20 @@ from rsp_core.analysis import series
 from rsp_core.analysis.measure import unsettled_notice, with_measures
 from rsp_core.analysis.scaling import FEWEST_MEMORIES, period_scaling
 from rsp_core.analysis.slabs import slabs
-from rsp_core.model.grid import Grid
-from rsp_core.simulation import labels
-from rsp_core.simulation.packing import SAMPLE_BYTES
-from rsp_core.simulation.progress import Report, progress_lines
+from rsp_core.model import labels
+from rsp_core.model.grid import SAMPLE_BYTES, Grid
+from rsp_core.runtime.progress import Report, progress_lines
 from rsp_core.sweep import store
 from rsp_core.sweep.plan import Plan
+from rsp_core.sweep.predictions import predictions
 
 
-def merge(plan: Plan, name: str) -> str | None:
-    """Write the sweep's results file. Returns a notice if some of its runs have not settled."""
+def merge(plan: Plan, name: str) -> list[str]:
+    """Write the sweep's results file. Returns notices of any values that it lacks."""
     sweep = plan.config.sweeps[name]
     grid = sweep.grid
     measures = series.blank(grid.size)
+    theory, theory_notice = predictions(sweep, name)
     report = progress_lines(f"Merging {name}", 2 * grid.size)
     with (
         store.atomically(plan.layout.result(name)) as draft,
@@ -42,17 +43,15 @@ def merge(plan: Plan, name: str) -> str | None:
             report(len(rows))
 
         result = with_measures(labels.parameters(grid), grid.sizes, measures, sweep.move)
-        if grid.rate.name == "epsilon_m2" and len(grid.memory.values) >= FEWEST_MEMORIES:
+        if grid.rate.name != "epsilon" and len(grid.memory.values) >= FEWEST_MEMORIES:
             result = result.assign(period_scaling(result))
-        result.attrs.update(
-            format_version=store.FORMAT_VERSION, config=sweep.as_json(), digest=sweep.digest()
-        )
+        result = result.assign(theory).assign_attrs(sweep.provenance())
         (labels.with_times(result, grid) if sweep.trajectories else result).to_netcdf(
             draft, engine="netcdf4"
         )
         if sweep.trajectories:
             _append_weight(draft, grid, result, ordered, report)
-    return unsettled_notice(measures["settled"])
+    return list(filter(None, [unsettled_notice(measures["settled"]), theory_notice]))
 
 
 def _shards(

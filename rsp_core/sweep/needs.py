@@ -3,8 +3,10 @@
 import shutil
 
 from rsp_core.kernel.builds import BUILDS
-from rsp_core.simulation import machine, packing
-from rsp_core.sweep.config import Sweep
+from rsp_core.model.grid import SAMPLE_BYTES
+from rsp_core.runtime import machine
+from rsp_core.simulation import packing
+from rsp_core.sweep.sections import Sweep
 from rsp_core.sweep.store import Layout
 
 # A job uses fewer lanes if a full vector would take more than this.
@@ -26,14 +28,14 @@ def job_bytes(sweep: Sweep) -> int:
 
 def require_memory(sweep: Sweep) -> None:
     state = packing.state_bytes(sweep.grid)
-    packing.require_memory(
+    machine.require_memory(
         state, job_bytes(sweep) - state, "a longer interval or a shorter duration"
     )
 
 
 def require_disk(sweep: Sweep, layout: Layout) -> None:
     """Trajectories exist three times while they are merged: in shards, reordered, and merged."""
-    trajectory = packing.SAMPLE_BYTES * max(sweep.grid.samples) if sweep.trajectories else 0
+    trajectory = SAMPLE_BYTES * max(sweep.grid.samples) if sweep.trajectories else 0
     one_copy = sweep.grid.size * (_STORED_BYTES_PER_RUN + trajectory)
     # Stored shards may be this sweep's own, from a run that is being resumed.
     stored = sum(path.stat().st_size for path in layout.stored("shards", "").glob("*.nc"))

@@ -1,4 +1,4 @@
-"""Dividing sweeps into shards of similar cost. The plan does not depend on the machine."""
+"""Dividing sweeps into shards of similar cost. The division does not depend on the machine."""
 
 import math
 from itertools import pairwise
@@ -11,9 +11,10 @@ from pydantic import BaseModel
 from rsp_core.kernel.builds import BUILDS
 from rsp_core.model.grid import Grid
 from rsp_core.model.values import not_negative
-from rsp_core.simulation.progress import progress
+from rsp_core.runtime.progress import progress
 from rsp_core.sweep import store
-from rsp_core.sweep.config import Config, Sweep
+from rsp_core.sweep.config import Config
+from rsp_core.sweep.sections import Sweep
 
 MOST_SHARDS = 2000
 _LANES = max(build.lanes for build in BUILDS)
@@ -34,7 +35,9 @@ class Plan(BaseModel):
     """Everything that jobs need. They read this and never the config, which may be edited."""
 
     config: Config
-    shards: dict[str, list[Shard]]
+    shards: dict[str, list[Shard]]  # For every results file. One of theory alone has none.
+    # ε_c for sweeps with epsilon_ratio. Another machine could round it to other runs.
+    critical: dict[str, list[float]]
 
     @property
     def layout(self) -> store.Layout:
@@ -57,11 +60,19 @@ class Plan(BaseModel):
 
 
 def make_plan(config: Config) -> Plan:
-    return Plan(config=config, shards={name: _shards(s) for name, s in config.sweeps.items()})
+    sweeps = config.sweeps
+    return Plan(
+        config=config,
+        shards={name: _shards(sweeps[name]) if name in sweeps else [] for name in config.requests},
+        critical={name: list(sweep.grid.critical.values()) for name, sweep in sweeps.items()},
+    )
 
 
 def load_plan(path: Path) -> Plan:
-    return Plan.model_validate_json(path.read_bytes())
+    plan = Plan.model_validate_json(path.read_bytes())
+    for name, critical in plan.critical.items():
+        plan.config.sweeps[name].pin_onsets(critical)
+    return plan
 
 
 def _shards(sweep: Sweep) -> list[Shard]:

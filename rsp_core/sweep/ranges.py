@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 from pydantic import Field
@@ -21,7 +21,18 @@ class Range(Section):
 
 
 def expand(name: str, value: object, *, whole: bool) -> object:
-    """The values of a range, both ends included. Anything else is returned as it is."""
+    """The values of a range, both ends included, or of a list that holds ranges.
+
+    Anything else is returned as it is.
+    """
+    if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+        joined: list[object] = []
+        for item in value:
+            part = expand(name, item, whole=whole) if isinstance(item, dict) else [item]
+            joined += cast(list[object], part)
+            if len(joined) > values.MAX_RUNS:
+                raise ValueError(f"{name} has over {values.MAX_RUNS:,} values, which is the limit")
+        return joined
     if not isinstance(value, dict):
         return value
     what = f"the range of {name}"

@@ -8,12 +8,13 @@ import netCDF4
 import numpy as np
 
 from rsp_core.analysis import series
+from rsp_core.model.grid import SAMPLE_BYTES
+from rsp_core.runtime.progress import progress_lines
 from rsp_core.simulation.engine import play_all
-from rsp_core.simulation.packing import SAMPLE_BYTES, Batch, pack
-from rsp_core.simulation.progress import progress_lines
+from rsp_core.simulation.packing import Batch, pack
 from rsp_core.sweep import needs, store
-from rsp_core.sweep.config import Sweep
 from rsp_core.sweep.plan import Shard
+from rsp_core.sweep.sections import Sweep
 
 _GROUP_BYTES = 16 * 2**20
 _GROUP_RUNS = 4096

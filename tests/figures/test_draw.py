@@ -29,8 +29,9 @@ ODD_NAME = {"matrix": [[0, 2, -1], [-1, 0, 2], [2, -1, 0]], "name": r"_win $1 \o
     ],
 )
 def test_any_sweep_gets_a_figure(run_sweep, name, changes):
-    layout = run_sweep(name, **changes).layout
-    draw(layout, name)
+    config = run_sweep(name, **changes).config
+    layout = config.layout
+    draw(config, name)
     assert imread(layout.figure(name, "png")).std() > 0.05
     assert layout.figure(name, "pdf").read_bytes().startswith(b"%PDF")
 

@@ -8,7 +8,7 @@ from rsp_core.kernel import loader
 
 @pytest.fixture(autouse=True)
 def fresh_cache():
-    loader._module.cache_clear()
+    loader.compiled.cache_clear()
 
 
 @pytest.mark.parametrize("name", sorted({build.instructions for build in loader.usable_builds()}))

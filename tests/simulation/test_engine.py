@@ -12,7 +12,7 @@ import tracemalloc
 
 import pytest
 
-from rsp_core.simulation.progress import progress_lines
+from rsp_core.runtime.progress import progress_lines
 
 ENDLESS = """
 from rsp_core import simulate

@@ -3,7 +3,8 @@ import pytest
 import xarray as xr
 
 import rsp_core as rsp
-from rsp_core.simulation import machine, packing
+from rsp_core.runtime import machine
+from rsp_core.simulation import packing
 
 
 def test_single_values_become_scalar_coordinates(simulate):

@@ -1,6 +1,9 @@
+from rsp_core.figures.sources import sources
+
+
 rule draw:
     input:
-        PATHS.result("{sweep}"),
+        lambda wildcards: sources(PLAN.config, wildcards.sweep),
     output:
         png=PATHS.figure("{sweep}", "png"),
         pdf=PATHS.figure("{sweep}", "pdf"),

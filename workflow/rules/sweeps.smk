@@ -3,7 +3,7 @@ import re
 from rsp_core.sweep.needs import job_bytes
 
 JOB_MB = {sweep: job_bytes(settings) // 10**6 for sweep, settings in PLAN.config.sweeps.items()}
-SHARD_MB = {shard.name: JOB_MB[sweep] for sweep, shards in PLAN.shards.items() for shard in shards}
+SHARD_MB = {shard.name: JOB_MB[sweep] for sweep in JOB_MB for shard in PLAN.shards[sweep]}
 
 
 wildcard_constraints:
@@ -25,6 +25,7 @@ rule shard:
         "{JOB:q} shard {wildcards.shard} 2>&1 | tee -- {log:q}"
 
 
+# Also for files of theory alone, which have no shards.
 rule merge:
     input:
         lambda wildcards: [PATHS.shard(shard.name) for shard in PLAN.shards[wildcards.sweep]],
@@ -35,6 +36,6 @@ rule merge:
     log:
         PATHS.stored("logs", "merge-{sweep}.log"),
     message:
-        "Merging {output}"
+        "Writing {output}"
     shell:
         "{JOB:q} merge {wildcards.sweep:q} 2>&1 | tee -- {log:q}"

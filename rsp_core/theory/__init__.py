@@ -1,0 +1,1 @@
+"""The mean-field theory: delay equations, the onset of cycles, and fluctuations below it."""

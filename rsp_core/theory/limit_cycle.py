@@ -1,0 +1,139 @@
+"""The cycle on which an infinite population settles above onset."""
+
+import math
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from rsp_core.analysis import series
+from rsp_core.analysis.measure import UnsettledWarning
+from rsp_core.analysis.noise import Floats
+from rsp_core.model import labels
+from rsp_core.model.game import Game
+from rsp_core.model.space import Space, make_space, placed, rate_axis
+from rsp_core.runtime.progress import Report, progress
+from rsp_core.runtime.threads import Task, run_all, thread_count
+from rsp_core.theory import delay
+from rsp_core.theory.equations import ConvergenceError, Equations, check_form
+from rsp_core.theory.fixed_point import FixedPoint
+from rsp_core.theory.onset import Status, critical_epsilons, find_onset
+from rsp_core.theory.roots import growth
+
+_ACCURACY = 1e-4
+_FEWEST_PERIODS, _MOST_PERIODS = 24, 20_000
+_LONGER = 2 ** np.arange(6)
+_SAMPLES_PER_PERIOD = 64
+
+
+def limit_cycle(
+    *,
+    memory: int | Iterable[int],
+    epsilon: float | Iterable[float] | None = None,
+    epsilon_m2: float | Iterable[float] | None = None,
+    epsilon_ratio: float | Iterable[float] | None = None,
+    payoffs: Game | Iterable[Any],
+    form: str = "agents",
+    move: str = "rock",
+    workers: int | None = None,
+) -> xr.Dataset:
+    """Follow the delay equations from beside the fixed point, for as long as they take to settle.
+
+    The parameters are as for `mean_field`, and `move` as for `measure`.
+
+    Returns
+    -------
+    `amplitude` and `period`, which are NaN where the fixed point is stable or does not oscillate.
+    They are also NaN where `settled` is false, and a warning counts those. A solution that comes to
+    rest elsewhere has the amplitude 0.
+    """
+    form, threads = check_form(form), thread_count(workers)
+    series.move_index(move)
+    rate = rate_axis(epsilon=epsilon, epsilon_m2=epsilon_m2, epsilon_ratio=epsilon_ratio)
+    space = placed(make_space(memory, payoffs, rate), partial(critical_epsilons, form=form))
+    with progress("Solving", space.size) as report:
+        result = cycles(space, form, move, threads, report)
+    if notice := unsettled_notice(result):
+        warnings.warn(notice, UnsettledWarning, stacklevel=2)
+    return result
+
+
+def cycles(space: Space, form: str, move: str, threads: int, report: Report) -> xr.Dataset:
+    table = np.tile([np.nan, np.nan, True], (len(space.pairs), len(space.rate.values), 1))
+
+    def tasks() -> Iterator[Task]:
+        for pair, rows in zip(space.pairs, table, strict=True):
+            onset = find_onset(equations := Equations(*pair, form))
+            for epsilon, row in zip(space.epsilons(*pair), rows, strict=True):
+                cycling = epsilon > (0 if onset.status is Status.OSCILLATING else onset.epsilon)
+                if onset.is_at(epsilon):
+                    row[:2] = 0, onset.period
+                elif onset.point and cycling:
+                    yield _settle(equations, onset.point, epsilon, series.move_index(move), row)
+                    continue
+                report(1)
+
+    run_all(tasks(), threads, report)
+    amplitude, period, settled = (
+        labels.by_pair(space, column, space.rate.name) for column in np.moveaxis(table, 2, 0)
+    )
+    return labels.dataset(
+        labels.parameters(space).assign_attrs(form=form),
+        series.long_names(move),
+        amplitude=amplitude,
+        period=period,
+        settled=settled.astype(bool),
+    )
+
+
+def unsettled_notice(result: xr.Dataset) -> str | None:
+    if result.settled.all():
+        return None
+    return (
+        f"{np.count_nonzero(~result.settled):,} of {result.settled.size:,} solutions of the delay "
+        "equations have not settled on a cycle, so their amplitude and period are NaN. They are "
+        "very close to onset, or not periodic."
+    )
+
+
+def _settle(
+    equations: Equations, point: FixedPoint, epsilon: float, move: int, row: Floats
+) -> Task:
+    """Write the amplitude, the period and whether they have settled into `row`."""
+    (root,) = growth(equations, point, [epsilon])
+    period = max(2 * math.pi / abs(root), 2 * equations.memory)
+    # Near onset the amplitude relaxes at twice the growth rate.
+    periods = max(_FEWEST_PERIODS, 8 / abs(root.real * period))
+    nudge = 0.3 / math.sqrt(equations.memory)
+    start = (1 - nudge) * point.weights + [nudge, 0, 0]
+
+    row[2], left = False, 1.0
+    problem = delay.Problem(equations, epsilon, start, period / _SAMPLES_PER_PERIOD, _ACCURACY / 10)
+    with suppress(ConvergenceError):
+        for length in periods * _LONGER[periods * _LONGER <= _MOST_PERIODS]:
+            weights, left = np.empty((int(length * _SAMPLES_PER_PERIOD), 3)), left / 4
+            for done in delay.solve(problem, weights):
+                yield 3 * left * done
+            _, earlier, later = np.array_split(weights[:, move], 3)
+            cycle = _cycle(later, problem.interval)
+            resting = max(np.ptp(earlier), np.ptp(later)) < series.STILL
+            if resting or np.allclose(_cycle(earlier, problem.interval), cycle, _ACCURACY, 0):
+                row[:] = (0, np.nan, True) if resting else (*cycle, True)
+                break
+    yield left
+
+
+def _cycle(weight: Floats, interval: float) -> tuple[float, float]:
+    """The amplitude and period. A smooth window stands in for a whole number of cycles."""
+    window = np.hanning(len(weight)) ** 2
+    deviation = weight - np.average(weight, weights=window)
+    rising = np.flatnonzero((deviation[:-1] < 0) & (deviation[1:] >= 0))
+    if len(rising) < 4:
+        return math.nan, math.nan
+    times = interval * (rising + deviation[rising] / (deviation[rising] - deviation[rising + 1]))
+    amplitude = math.sqrt(2 * np.average(deviation**2, weights=window))
+    return amplitude, (times[-1] - times[0]) / (len(times) - 1)

@@ -1,0 +1,103 @@
+"""The delay equations, as users call them."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from rsp_core.analysis.noise import Floats
+from rsp_core.model import labels, values
+from rsp_core.model.game import Game
+from rsp_core.model.grid import DEFAULT_START, SAMPLE_BYTES, Grid, make_grid
+from rsp_core.model.space import make_space, rate_axis
+from rsp_core.runtime import machine
+from rsp_core.runtime.progress import progress
+from rsp_core.runtime.threads import Task, run_all, thread_count
+from rsp_core.theory import delay
+from rsp_core.theory.equations import Equations, check_form
+from rsp_core.theory.onset import critical_epsilons
+
+
+def mean_field(
+    *,
+    memory: int | Iterable[int],
+    epsilon: float | Iterable[float] | None = None,
+    epsilon_m2: float | Iterable[float] | None = None,
+    epsilon_ratio: float | Iterable[float] | None = None,
+    payoffs: Game | Iterable[Any],
+    duration: float | None = None,
+    periods: float | None = None,
+    interval: float | None = None,
+    start: Iterable[float] = DEFAULT_START,
+    form: str = "agents",
+    tolerance: float = delay.TOLERANCE,
+    workers: int | None = None,
+) -> xr.Dataset:
+    """Solve the delay equations of an infinite population.
+
+    Parameters
+    ----------
+    form : "agents", which follows the simulated agents, or "paper", equations 28 and 29.
+    tolerance : Steps are shortened until no weight, at any sample, changes by more than this.
+
+    The others are as for `simulate`. Before time 0, the weights are `start`.
+
+    Returns
+    -------
+    A dataset with `weight(..., time, move)`, laid out like that of `simulate`.
+
+    Raises
+    ------
+    ConvergenceError : If the tolerance cannot be met.
+    """
+    form, threads = check_form(form), thread_count(workers)
+    allowed = "a number from 1e-11 to 0.1"
+    tolerance = values.number("tolerance", tolerance, allowed, lambda x: 1e-11 <= x <= 0.1)
+    rate = rate_axis(epsilon=epsilon, epsilon_m2=epsilon_m2, epsilon_ratio=epsilon_ratio)
+    grid = make_grid(
+        make_space(memory, payoffs, rate),
+        partial(critical_epsilons, form=form),
+        duration=duration,
+        periods=periods,
+        interval=interval,
+        start=start,
+    )
+    _check_steps(grid)
+    threads = min(threads, grid.size)
+    coarser = threads * SAMPLE_BYTES * max(grid.samples)
+    remedy = "a longer interval, a shorter duration or fewer runs"
+    machine.require_memory(0, grid.trajectory_bytes + coarser, remedy)
+
+    weights = grid.blank_weights()
+    with progress("Solving", grid.size) as report:
+        run_all(_tasks(grid, form, tolerance, weights), threads, report)
+    return labels.trajectories(grid, weights).assign_attrs(form=form)
+
+
+def _tasks(grid: Grid, form: str, tolerance: float, weights: Floats) -> Iterator[Task]:
+    start = np.array(grid.start) / sum(grid.start)
+    by_memory = weights.reshape(*grid.shape[:3], *weights.shape[1:])
+    for memory, interval, samples, block in zip(
+        grid.memory.values, grid.intervals, grid.samples, by_memory, strict=True
+    ):
+        for game, runs in zip(grid.game.values, block.swapaxes(0, 1), strict=True):
+            equations = Equations(memory, game, form)
+            for epsilon, run in zip(grid.epsilons(memory, game), runs, strict=True):
+                problem = delay.Problem(equations, epsilon, start, interval, tolerance)
+                yield delay.solve(problem, run[:samples])
+
+
+def _check_steps(grid: Grid) -> None:
+    for memory, interval, samples in zip(
+        grid.memory.values, grid.intervals, grid.samples, strict=True
+    ):
+        epsilon = max(grid.epsilon(memory, max(grid.rate.values), g) for g in grid.game.values)
+        duration = interval * (samples - 1)
+        steps = duration / delay.first_step(memory, epsilon, interval)
+        if steps > delay.MAX_STEPS:
+            raise ValueError(
+                f"duration {duration:g} at memory {memory} and epsilon {epsilon:g} takes "
+                f"{steps:.3g} steps; the limit is {delay.MAX_STEPS:.0e}"
+            )
