@@ -6,7 +6,7 @@ from pathlib import Path
 import xarray as xr
 
 results = Path(sys.argv[1])
-for name in "figure_10", "period_scaling":
+for name in "figure_10", "period_scaling", "onset_branches":
     for suffix in "png", "pdf":
         assert (results / "figures" / f"{name}.{suffix}").stat().st_size > 10_000
 
@@ -16,6 +16,9 @@ assert onset.settled.mean() > 0.98
 assert amplitude.notnull().all()
 assert (amplitude.sel(epsilon_m2=slice(0, 3)) < 0.015).all()
 assert (amplitude.sel(epsilon_m2=slice(7, 11)) > 0.05).all()
+ratio, theory = onset.epsilon / onset.epsilon_c, onset.theory_amplitude
+assert theory.count() >= theory.size - 6  # Each curve may have a point too close to onset.
+assert abs(theory / amplitude - 1).where((ratio <= 0.7) | (ratio >= 1.3)).max() < 0.1
 
 exponent = float(xr.load_dataset(results / "period_scaling.nc").period_exponent)
 assert abs(exponent - 1.5) < 0.02, exponent

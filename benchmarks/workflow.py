@@ -13,13 +13,13 @@ from pathlib import Path
 
 from ruamel.yaml import YAML
 
-PAPER = YAML(typ="safe").load(Path(__file__).resolve().parents[1] / "config/config.yaml")["sweeps"]
+PAPER = YAML(typ="safe").load(Path(__file__).resolve().parents[1] / "config/config.yaml")
+FIGURE_10 = PAPER["sweeps"]["figure_10"]
 SHORT = {"memory": 10, "payoffs": [2, 1, 1], "agents": 20, "duration": 500}
 RATES = {"from": 0.05, "to": 0.2, "points": 1000}
-CASES = {
-    "The default config": PAPER,
-    "Figure 10": {"a": PAPER["figure_10"]},
-    "Figure 10 with 16 seeds": {"a": {**PAPER["figure_10"], "seed": {"from": 0, "to": 15}}},
+SWEEPS = {
+    "Figure 10": {"a": FIGURE_10},
+    "Figure 10 with 16 seeds": {"a": {**FIGURE_10, "seed": {"from": 0, "to": 15}}},
     "One short run": {"a": {**SHORT, "epsilon": 0.1}},
     "100,000 short runs, trajectories kept": {
         "a": {**SHORT, "epsilon": RATES, "seed": {"from": 1, "to": 100}}
@@ -28,13 +28,14 @@ CASES = {
         "a": {**SHORT, "epsilon": RATES, "seed": {"from": 1, "to": 1000}, "trajectories": False}
     },
 }
+CASES = {"The default config": PAPER, **{title: {"sweeps": s} for title, s in SWEEPS.items()}}
 
 
 def main():
     print("| Config | Shards | Wall time | Largest process |\n| --- | --- | --- | --- |")
-    for title, sweeps in CASES.items():
+    for title, config in CASES.items():
         with tempfile.TemporaryDirectory() as folder:
-            Path(folder, "config.yaml").write_text(json.dumps({"sweeps": sweeps}))
+            Path(folder, "config.yaml").write_text(json.dumps(config))
             command = [
                 Path(sys.executable).with_name("rsp"),
                 "run",

@@ -49,7 +49,7 @@ def solve(problem: Problem, weights: Floats) -> Iterator[float]:
         return
 
     longest = min(first_step(equations.memory, epsilon, interval), interval * (len(weights) - 1))
-    steps = np.array([min(longest, max(equations.memory, 4)), longest])
+    steps = np.array([min(longest, max(equations.memory, 4)), longest], float)
     previous, gap, left = np.full_like(weights, np.inf), math.inf, 1.0
     for _ in range(_MOST_PASSES):
         left /= 2

@@ -20,14 +20,14 @@ from rsp_core.runtime.progress import Report, progress
 from rsp_core.runtime.threads import Task, run_all, thread_count
 from rsp_core.theory import delay
 from rsp_core.theory.equations import ConvergenceError, Equations, check_form
-from rsp_core.theory.fixed_point import FixedPoint
 from rsp_core.theory.onset import Status, critical_epsilons, find_onset
 from rsp_core.theory.roots import growth
 
 _ACCURACY = 1e-4
-_FEWEST_PERIODS, _MOST_PERIODS = 24, 20_000
+_FEWEST_PERIODS = 24
+_MOST_SAMPLES = 3_000_000
+# The multiples of the first duration that are tried.
 _LONGER = 2 ** np.arange(6)
-_SAMPLES_PER_PERIOD = 64
 
 
 def limit_cycle(
@@ -64,22 +64,25 @@ def limit_cycle(
 
 def cycles(space: Space, form: str, move: str, threads: int, report: Report) -> xr.Dataset:
     table = np.tile([np.nan, np.nan, True], (len(space.pairs), len(space.rate.values), 1))
+    column = series.move_index(move)
 
     def tasks() -> Iterator[Task]:
         for pair, rows in zip(space.pairs, table, strict=True):
-            onset = find_onset(equations := Equations(*pair, form))
-            for epsilon, row in zip(space.epsilons(*pair), rows, strict=True):
-                cycling = epsilon > (0 if onset.status is Status.OSCILLATING else onset.epsilon)
+            onset, epsilons = find_onset(equations := Equations(*pair, form)), space.epsilons(*pair)
+            roots = np.zeros(len(epsilons), complex)
+            if onset.point and onset.status in (Status.ONSET, Status.OSCILLATING):
+                roots = growth(equations, onset.point, epsilons)
+            for epsilon, root, row in zip(epsilons, roots, rows, strict=True):
                 if onset.is_at(epsilon):
                     row[:2] = 0, onset.period
-                elif onset.point and cycling:
-                    yield _settle(equations, onset.point, epsilon, series.move_index(move), row)
+                elif onset.point and root.real > 0:
+                    yield _settle(equations, onset.point.weights, epsilon, root, column, row)
                     continue
                 report(1)
 
     run_all(tasks(), threads, report)
     amplitude, period, settled = (
-        labels.by_pair(space, column, space.rate.name) for column in np.moveaxis(table, 2, 0)
+        labels.by_pair(space, part, space.rate.name) for part in np.moveaxis(table, 2, 0)
     )
     return labels.dataset(
         labels.parameters(space).assign_attrs(form=form),
@@ -101,27 +104,28 @@ def unsettled_notice(result: xr.Dataset) -> str | None:
 
 
 def _settle(
-    equations: Equations, point: FixedPoint, epsilon: float, move: int, row: Floats
+    equations: Equations, fixed_point: Floats, epsilon: float, root: complex, move: int, row: Floats
 ) -> Task:
     """Write the amplitude, the period and whether they have settled into `row`."""
-    (root,) = growth(equations, point, [epsilon])
     period = max(2 * math.pi / abs(root), 2 * equations.memory)
     # Near onset the amplitude relaxes at twice the growth rate.
-    periods = max(_FEWEST_PERIODS, 8 / abs(root.real * period))
+    duration = max(_FEWEST_PERIODS * period, 8 / root.real)
+    interval = min(period / 64, delay.first_step(equations.memory, epsilon, math.inf) / 12)
     nudge = 0.3 / math.sqrt(equations.memory)
-    start = (1 - nudge) * point.weights + [nudge, 0, 0]
+    start = (1 - nudge) * fixed_point + [nudge, 0, 0]
 
     row[2], left = False, 1.0
-    problem = delay.Problem(equations, epsilon, start, period / _SAMPLES_PER_PERIOD, _ACCURACY / 10)
+    problem = delay.Problem(equations, epsilon, start, interval, _ACCURACY / 10)
+    lengths = _LONGER * duration / interval
     with suppress(ConvergenceError):
-        for length in periods * _LONGER[periods * _LONGER <= _MOST_PERIODS]:
-            weights, left = np.empty((int(length * _SAMPLES_PER_PERIOD), 3)), left / 4
+        for samples in lengths[lengths <= _MOST_SAMPLES]:
+            weights, left = np.empty((int(samples), 3)), left / 4
             for done in delay.solve(problem, weights):
                 yield 3 * left * done
             _, earlier, later = np.array_split(weights[:, move], 3)
-            cycle = _cycle(later, problem.interval)
+            cycle = _cycle(later, interval)
             resting = max(np.ptp(earlier), np.ptp(later)) < series.STILL
-            if resting or np.allclose(_cycle(earlier, problem.interval), cycle, _ACCURACY, 0):
+            if resting or np.allclose(_cycle(earlier, interval), cycle, _ACCURACY, 0):
                 row[:] = (0, np.nan, True) if resting else (*cycle, True)
                 break
     yield left

@@ -57,6 +57,16 @@ def test_results_follow_the_config_and_stored_runs_are_reused(write_config):
     assert "Nothing to be done" in call("rsp", "run", write_config(seed=[1, 2]), RESULT)
 
 
+def test_a_config_of_theory_alone_follows_its_edits(write_config):
+    config = write_config()
+    for memories in [8, 9, 10], [20]:
+        config.write_text(f"onsets: {{small: {{memory: {memories}, payoffs: [1, 1, 1]}}}}")
+        call("rsp", "run", config)
+        assert xr.load_dataset(RESULT).memory.values.tolist() == memories
+    assert Path("results/figures/small.png").exists()
+    assert "Nothing to be done" in call("rsp", "run", config)
+
+
 def test_a_failed_rerun_keeps_the_previous_results(write_config):
     call("rsp", "run", write_config(seed=[1, 2]), RESULT)
     for path in shard_times():

@@ -3,7 +3,8 @@ import pytest
 import xarray as xr
 from matplotlib.image import imread
 
-from rsp_core.figures import figure_10, period_scaling, style
+import rsp_core as rsp
+from rsp_core.figures import figure_10, onsets, period_scaling, style
 from rsp_core.figures.draw import draw
 
 ONSET = {
@@ -24,6 +25,8 @@ ODD_NAME = {"matrix": [[0, 2, -1], [-1, 0, 2], [2, -1, 0]], "name": r"_win $1 \o
         ("seeds", {"seed": {"from": 0, "to": 600}, "duration": 50, "trajectories": False}),
         ("games", {"payoffs": [ODD_NAME, [1, 1, 1]]}),
         ("crowded", {**ONSET, "agents": [5, 10, 20], "payoffs": [ODD_NAME, [1, 1, 1]]}),
+        ("ratios", {"epsilon": None, "epsilon_ratio": [0, 0.5, 2], "theory": True}),
+        ("memories", {"memory": [2, 10, 20], "theory": True, "payoffs": [ODD_NAME, [1, 1, -1]]}),
         ("figure_10", {"epsilon": [1e-4, 1e-3, 1e-2, 1e-1]}),
         ("period_scaling", {**ONSET, "memory": [5, 8, 11]}),
     ],
@@ -46,12 +49,35 @@ def test_figure_10_shows_means_over_seeds_and_the_onset(run_sweep):
     assert axes.lines[-1].get_xdata()[0] == pytest.approx(3.723, abs=1e-3)
 
 
+def test_figure_10_has_the_theory_on_both_sides_of_onset(run_sweep):
+    done = run_sweep(**{**ONSET, "memory": [20], "payoffs": [[1, 1, 1]]}, theory=True)
+    results = xr.load_dataset(done.layout.result("small"))
+    noise, cycle = figure_10.draw(results).axes[0].lines[:2]
+    theory = results.theory_amplitude.squeeze()
+    np.testing.assert_equal(np.array(noise.get_ydata()), [theory.sel(epsilon_m2=2), np.nan, np.nan])
+    ends = [[400 * results.epsilon_c.item(), 0], [9, theory.sel(epsilon_m2=9)]]
+    np.testing.assert_allclose(cycle.get_xydata()[[0, -1]], ends)
+
+
+def test_onsets_have_three_branches_in_the_symmetric_game_and_one_in_others():
+    found = rsp.hopf(memory=range(2, 23), payoffs=[(3, 3, 3), (2, 1, 1)])
+    *branches, _ = onsets.draw(found.isel(game=0)).axes[0].lines
+    assert [set(line.get_xdata() % 3) for line in branches] == [{0}, {1}, {2}]
+    assert branches[2].get_xydata()[-1] == pytest.approx([20, 400 * 0.01077571])
+    assert [label for label, _ in onsets.branches(found)] == ["game 3,3,3", "game 2,1,1"]
+    assert len(onsets.draw(found.isel(game=1, memory=0)).axes[0].lines) == 2
+
+
 def test_the_period_figure_states_the_exponent(run_sweep):
     done = run_sweep(memory=[8, 11, 20], epsilon=None, epsilon_m2=[12], duration=5000)
     results = xr.load_dataset(done.layout.result("small"))
     assert period_scaling.fits(results)
     legend = period_scaling.draw(results).axes[0].get_legend()
     assert f"{results.period_exponent.item():.3f}" in legend.texts[0].get_text()
+
+    for payoffs, reach in ([(1, 1, 1), (2, 1, 1)], 500), ((1, 1, 1), 20):
+        further = rsp.hopf(memory=[50, 500], payoffs=payoffs)
+        assert period_scaling.draw(results, further).axes[0].lines[-1].get_xdata()[-1] == reach
 
 
 @pytest.mark.parametrize(

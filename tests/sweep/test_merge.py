@@ -39,7 +39,8 @@ def test_a_file_without_trajectories_has_its_measures_and_provenance(run_sweep, 
     done = run_sweep(payoffs=[game], trajectories=False, discard=100, move="paper")
     stored = xr.load_dataset(done.layout.result("small"))
     runs = simulate(epsilon=0.1, duration=1000, payoffs=[rsp.Game(**game)])
-    xr.testing.assert_equal(stored, rsp.measure(runs, 100, move="paper"))
+    measures = stored.drop_vars(["epsilon_c", "period_c", "status"])
+    xr.testing.assert_equal(measures, rsp.measure(runs, 100, move="paper"))
     assert (stored.format_version, stored.rsp_core_version) == (1, rsp.__version__)
     assert json.loads(stored.config)["payoffs"] == [game]
 
