@@ -12,10 +12,10 @@ from threadpoolctl import threadpool_limits
 
 import rsp_core as rsp
 from rsp_core.theory import collocation
+from rsp_core.theory.delay import TOLERANCE
 from tests.theory.chain import Chain
 
 PAYOFFS, START = (2, 1, 1), (0.4, 0.3, 0.3)
-ERROR = 1e-6
 CALLS = [
     "hopf(memory=range(5, 1001), payoffs=(2, 1, 1))",
     "hopf(memory=10_000, payoffs=(2, 1, 1))",
@@ -53,37 +53,45 @@ def ours(**run):
     return rsp.mean_field(**run, workers=1)
 
 
-def theirs(chain, epsilon, times, exact, method):
-    """The time at the loosest tolerance, in steps of √10, that keeps the error under ERROR."""
-    for accuracy in np.geomspace(1e-6, 1e-12, 13):
-        seconds, weights = timed(chain.solve, epsilon, START, times, method, accuracy)
-        if np.abs(weights - exact).max() <= ERROR:
-            return seconds
-    return np.inf
+def theirs(chain, epsilon, times, exact, errors):
+    """For each error, the fastest method's time at the loosest tolerance that stays within it."""
+    best = dict.fromkeys(errors, (np.inf, ""))
+    # Explicit steps cannot exceed the stages' own time scale, so they fall behind as m grows.
+    for method in "LSODA", "BDF", "Radau", *["RK45"] * (chain.memory <= 100):
+        for accuracy in 10.0 ** -np.arange(6, 13):
+            seconds, weights = timed(chain.solve, epsilon, START, times, method, accuracy)
+            for error in errors:
+                if np.abs(weights - exact).max() <= error:
+                    best[error] = min(best[error], (seconds, method))
+            if seconds >= best[min(errors)][0]:
+                break
+    return [best[error] for error in errors]
 
 
-def compare(memory, epsilon_m2, methods):
+def compare(memory, epsilon_m2):
     run = {"memory": memory, "epsilon_m2": epsilon_m2, "payoffs": PAYOFFS, "periods": 20}
     seconds, result = min((timed(ours, **run) for _ in range(5)), key=lambda pair: pair[0])
     chain, epsilon = Chain(rsp.Game.cyclic(*PAYOFFS).matrix, memory), epsilon_m2 / memory**2
-    exact = chain.solve(epsilon, START, result.time.values)
+    exact = chain.solve(epsilon, START, result.time.values, accuracy=1e-13)
     error = np.abs(result.weight.values[:, :2] - exact).max()
-    times = {name: theirs(chain, epsilon, result.time.values, exact, name) for name in methods}
-    best = min(times, key=times.get)
-    print(
-        f"| {memory} | {epsilon_m2} | {1e3 * seconds:.0f} ms | {error:.0e} "
-        f"| {times[best]:.2f} s ({best}) | {times[best] / seconds:.0f}× |",
-        flush=True,
-    )
+    cells = [
+        f"{other / seconds:.0f}× ({method})"
+        for other, method in theirs(chain, epsilon, result.time.values, exact, [error, TOLERANCE])
+    ]
+    row = [memory, epsilon_m2, f"{1e3 * seconds:.0f} ms", f"{error:.0e}", *cells]
+    print("| " + " | ".join(map(str, row)) + " |", flush=True)
 
 
 def main():
-    print("| Memory | εm² | mean_field | Its error | solve_ivp | Ratio |\n" + "| --- " * 6 + "|")
+    print(
+        "| Memory | εm² | mean_field | Its error | Ratio at that error | Ratio at 1e-6 |\n"
+        + "| --- " * 6
+        + "|"
+    )
     with threadpool_limits(1):
         ours(memory=5, epsilon=0.1, payoffs=PAYOFFS, duration=100)
-        for memory, epsilon_m2 in (20, 10), (100, 3), (100, 10), (100, 50), (300, 10):
-            # Explicit steps cannot exceed the stages' own time scale, and take minutes at m = 300.
-            compare(memory, epsilon_m2, ["LSODA", "BDF", "Radau", *["RK45"] * (memory <= 100)])
+        for memory, epsilon_m2 in (20, 10), (100, 3), (100, 10), (100, 50), (200, 10):
+            compare(memory, epsilon_m2)
 
     print("\n| Call | Time | Peak memory |\n| --- | --- | --- |")
     for call in CALLS:

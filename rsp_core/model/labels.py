@@ -33,8 +33,24 @@ def time_dimension(grid: Grid) -> str:
     return "time" if len(set(zip(grid.intervals, grid.samples, strict=True))) == 1 else "sample"
 
 
-def parameters(space: Space) -> xr.Dataset:
-    """A dataset with the coordinates and provenance, and no variables yet."""
+def dataset(
+    space: Space,
+    long_names: Mapping[str, str],
+    further: Mapping[str, xr.Variable] | None = None,
+    /,
+    **variables: xr.Variable,
+) -> xr.Dataset:
+    """The variables with the space's coordinates, any further ones, and provenance."""
+    coordinates = {**_parameters(space), **(further or {})}
+    for name, variable in {**coordinates, **variables}.items():
+        variable.attrs["long_name"] = long_names.get(name) or LONG_NAMES[name]
+    attributes: dict[str, object] = {"rsp_core_version": __version__}
+    if isinstance(space, Grid):
+        attributes["start"] = np.array(space.start)
+    return xr.Dataset(variables, coordinates, attributes)
+
+
+def _parameters(space: Space) -> dict[str, xr.Variable]:
     coordinates = {}
 
     def add(name: str, along: str, values: list[object]) -> None:
@@ -46,10 +62,8 @@ def parameters(space: Space) -> xr.Dataset:
             labels = [getattr(value, "label", value) for value in axis.values]
             add(axis.name, axis.name, labels)
     add("matrix", "game", [game.exact for game in space.game.values])
-    attributes: dict[str, object] = {"rsp_core_version": __version__}
     if isinstance(space, Grid):
         add("interval", "memory", list(space.intervals))
-        attributes["start"] = np.array(space.start)
 
     squared = coordinates["memory"] ** 2
     if space.rate.name == "epsilon_m2":
@@ -59,7 +73,7 @@ def parameters(space: Space) -> xr.Dataset:
             epsilon = np.array([space.epsilons(*pair) for pair in space.pairs])
             coordinates["epsilon"] = by_pair(space, epsilon, space.rate.name)
         coordinates["epsilon_m2"] = squared * coordinates["epsilon"]
-    return _named(xr.Dataset(coords=coordinates, attrs=attributes))
+    return coordinates
 
 
 def by_pair(space: Space, table: NDArray[Any], *further: str) -> xr.Variable:
@@ -71,41 +85,24 @@ def by_pair(space: Space, table: NDArray[Any], *further: str) -> xr.Variable:
     return variable.transpose(*present, ...).isel(single)
 
 
-def dataset(
-    labels: xr.Dataset, long_names: Mapping[str, str], **variables: xr.Variable
-) -> xr.Dataset:
-    """Add variables to the coordinates from `parameters`, each with its long name."""
-    for name, variable in variables.items():
-        variable.attrs["long_name"] = long_names[name]
-    return labels.assign(variables)
-
-
 def trajectories(grid: Grid, weights: NDArray[np.float64]) -> xr.Dataset:
     """The dataset of an array from `grid.blank_weights`."""
     weight = xr.Variable(
         (*grid.sizes, time_dimension(grid), "move"),
         weights.reshape(*grid.sizes.values(), *weights.shape[1:]),
     )
-    return dataset(with_times(parameters(grid), grid), LONG_NAMES, weight=weight)
+    return dataset(grid, {}, times(grid), weight=weight)
 
 
-def with_moves(labels: xr.Dataset) -> xr.Dataset:
-    return labels.assign_coords(move=("move", list(MOVES), {"long_name": LONG_NAMES["move"]}))
+def moves() -> dict[str, xr.Variable]:
+    return {"move": xr.Variable("move", list(MOVES), {"long_name": LONG_NAMES["move"]})}
 
 
-def with_times(labels: xr.Dataset, grid: Grid) -> xr.Dataset:
-    """Add the coordinates of trajectories. After the end of a shorter run, `time` is NaN."""
-    steps = np.arange(max(grid.samples))
+def times(grid: Grid) -> dict[str, xr.Variable]:
+    """The coordinates of trajectories. After the end of a shorter run, `time` is NaN."""
+    steps, named = np.arange(max(grid.samples)), {"long_name": LONG_NAMES["time"]}
     if time_dimension(grid) == "time":
-        labels = labels.assign_coords(time=steps * grid.intervals[0])
-    else:
-        times = np.outer(grid.intervals, steps)
-        times[steps >= np.array(grid.samples)[:, None]] = np.nan
-        labels = labels.assign_coords(time=(("memory", "sample"), times))
-    return _named(with_moves(labels))
-
-
-def _named(labels: xr.Dataset) -> xr.Dataset:
-    for name, coordinate in labels.coords.items():
-        coordinate.attrs["long_name"] = LONG_NAMES[str(name)]
-    return labels
+        return {"time": xr.Variable("time", steps * grid.intervals[0], named), **moves()}
+    time = np.outer(grid.intervals, steps)
+    time[steps >= np.array(grid.samples)[:, None]] = np.nan
+    return {"time": xr.Variable(("memory", "sample"), time, named), **moves()}

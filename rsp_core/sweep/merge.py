@@ -42,11 +42,11 @@ def merge(plan: Plan, name: str) -> list[str]:
                 _scatter(file, rows, places, ordered, max(grid.samples))
             report(len(rows))
 
-        result = with_measures(labels.parameters(grid), grid.sizes, measures, sweep.move)
+        result = with_measures(labels.dataset(grid, {}), grid.sizes, measures, sweep.move)
         if grid.rate.name != "epsilon" and len(grid.memory.values) >= FEWEST_MEMORIES:
             result = result.assign(period_scaling(result))
         result = result.assign(theory).assign_attrs(sweep.provenance())
-        (labels.with_times(result, grid) if sweep.trajectories else result).to_netcdf(
+        (result.assign_coords(labels.times(grid)) if sweep.trajectories else result).to_netcdf(
             draft, engine="netcdf4"
         )
         if sweep.trajectories:

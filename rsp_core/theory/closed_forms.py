@@ -64,7 +64,7 @@ def closed_forms(
             roots.append(_roots(pair[0], space.epsilons(*pair)))
             report(1)
     return labels.dataset(
-        labels.parameters(space),
+        space,
         LONG_NAMES,
         **{name: labels.by_pair(space, column) for name, column in columns.items()},
         **hopf.root_variables(space, np.array(roots)),

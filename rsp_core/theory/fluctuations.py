@@ -81,7 +81,7 @@ def noise_cycles(space: Space, move: str, report: Report) -> xr.Dataset:
     amplitude[amplitude > _LARGEST_AMPLITUDE] = np.nan
     period = np.where(np.isnan(amplitude), np.nan, period)
     return labels.dataset(
-        labels.parameters(space),
+        space,
         series.long_names(move),
         amplitude=labels.by_pair(space, amplitude, space.rate.name, "agents"),
         period=labels.by_pair(space, period, space.rate.name, "agents"),

@@ -72,14 +72,15 @@ def onsets(space: Space, form: str, report: Report) -> xr.Dataset:
         report(1)
 
     return labels.dataset(
-        labels.with_moves(labels.parameters(space)).assign_attrs(form=form),
+        space,
         LONG_NAMES,
+        labels.moves(),
         epsilon_c=labels.by_pair(space, critical[:, 0]),
         period_c=labels.by_pair(space, critical[:, 1]),
         fixed_point=labels.by_pair(space, fixed, "move"),
         status=labels.by_pair(space, np.array(statuses)),
         **root_variables(space, roots),
-    )
+    ).assign_attrs(form=form)
 
 
 def root_variables(space: Space, roots: Complexes) -> dict[str, xr.Variable]:

@@ -85,12 +85,12 @@ def cycles(space: Space, form: str, move: str, threads: int, report: Report) -> 
         labels.by_pair(space, part, space.rate.name) for part in np.moveaxis(table, 2, 0)
     )
     return labels.dataset(
-        labels.parameters(space).assign_attrs(form=form),
+        space,
         series.long_names(move),
         amplitude=amplitude,
         period=period,
         settled=settled.astype(bool),
-    )
+    ).assign_attrs(form=form)
 
 
 def unsettled_notice(result: xr.Dataset) -> str | None:

@@ -55,13 +55,17 @@ def response(
                 probability[row, column], derivative[row, column] = evaluate(point)
                 report(1)
 
+    further = {
+        **labels.moves(),
+        "weight": xr.Variable(("point", "move"), points),
+        "reply": xr.Variable("reply", list(REPLIES)),
+        "along": xr.Variable("along", list(MOVES[:2])),
+    }
     result = labels.dataset(
-        labels.with_moves(labels.parameters(space)),
+        space,
         LONG_NAMES,
+        further,
         probability=labels.by_pair(space, probability.clip(0, 1), "point", "reply"),
         derivative=labels.by_pair(space, derivative, "point", "reply", "along"),
-        weight=xr.Variable(("point", "move"), points),
-        reply=xr.Variable("reply", list(REPLIES)),
-        along=xr.Variable("along", list(MOVES[:2])),
-    ).set_coords("weight")
+    )
     return result if listed else result.squeeze("point")

@@ -10,11 +10,13 @@ from rsp_core.analysis.noise import Floats
 from rsp_core.model import values
 from rsp_core.model.game import Game
 from rsp_core.model.replies import best_reply
+from rsp_core.theory.equations import Complexes
 
 # The torus takes about 3 kB for each remembered move.
 MAX_MEMORY = 100_000
 # Counts further than this many standard deviations from their mean have a chance under 1e-8.
 _REACH = 6
+_NEGLIGIBLE = 1e-17
 _LAGS = 32
 
 
@@ -38,9 +40,16 @@ def step_covariances(game: Game, memory: int, weights: Floats) -> Floats:
         + weights[2]
     )
 
+    modulus = np.abs(one_move)
+
+    def several(moves: int) -> Complexes:
+        """The transform of the counts in this many moves, most of which is negligible."""
+        counting = modulus > _NEGLIGIBLE ** (1 / moves) if moves else True
+        return np.asarray(np.power(one_move, moves, out=np.zeros_like(one_move), where=counting))
+
     def covariance(lag: int) -> Floats:
-        expected = scipy.fft.irfft2(steps * one_move.conj() ** lag, shape).reshape(2, -1)
-        shared = scipy.fft.irfft2(one_move ** (memory - lag), shape).ravel()
+        expected = scipy.fft.irfft2(steps * several(lag).conj(), shape).reshape(2, -1)
+        shared = scipy.fft.irfft2(several(memory - lag), shape).ravel()
         return np.asarray(expected * shared @ expected.T)
 
     # C_k falls as √k at first, but is smooth in the angle whose cosine is the shared fraction.
