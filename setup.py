@@ -30,9 +30,10 @@ def extension(module, source, macros=(), flags=()):
 
 def agent_loop(build):
     stub = STUBS / f"{build.module}.pyx"
-    if not stub.exists():
+    text = "".join(f'include "{name}"\n' for name in build.includes)
+    if not stub.exists() or stub.read_text() != text:
         STUBS.mkdir(parents=True, exist_ok=True)
-        stub.write_text('include "loop.pxi"\n')
+        stub.write_text(text)
     macros = [("LANES", str(build.lanes)), ("WIDE", str(int(build.wide)))]
     return extension(build.module, stub, macros, table["INSTRUCTION_SETS"][build.instructions])
 

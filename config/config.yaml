@@ -3,6 +3,48 @@
 results: results
 
 sweeps:
+  figure_07:
+    population: {10: 199, 100: 1}  # Memory: head count.
+    epsilon: 0.01
+    payoffs: [2, 1, 1]
+    rho: 0.001
+    kappa: 0.001
+    seed: {from: 0, to: 199}  # The single long memory often dies out.
+    duration: 50000
+
+  memory_advantage:
+    population:
+      - {10: 195, 100: 5}
+      - {10: 190, 100: 10}
+      - {10: 180, 100: 20}
+      - {10: 170, 100: 30}
+      - {10: 160, 100: 40}
+      - {10: 155, 100: 45}
+      - {10: 150, 100: 50}
+      - {10: 145, 100: 55}
+      - {10: 140, 100: 60}
+      - {10: 130, 100: 70}
+      - {10: 120, 100: 80}
+      - {10: 100, 100: 100}
+    epsilon: 0.01
+    payoffs: [2, 1, 1]
+    rho: 0.001
+    kappa: 0  # The mix is fixed.
+    seed: {from: 0, to: 7}
+    duration: 50000
+    trajectories: false
+
+  long_run_share:
+    population: {10: 199, 100: 1}
+    epsilon: 0.01
+    payoffs: [[1, 1, 1], [1.125, 1, 1], [1.25, 1, 1], [1.375, 1, 1], [1.5, 1, 1],
+              [1.625, 1, 1], [1.75, 1, 1], [1.875, 1, 1], [2, 1, 1]]
+    rho: 0.001
+    kappa: 0.001
+    seed: {from: 0, to: 49}
+    duration: 100000  # A slight advantage takes long to spread.
+    trajectories: false
+
   figure_10:
     agents: 500
     memory: [20, 80]

@@ -7,8 +7,10 @@ if TYPE_CHECKING:
     from rsp_core.analysis.measure import UnsettledWarning, measure
     from rsp_core.analysis.scaling import period_scaling
     from rsp_core.model.game import Game
+    from rsp_core.simulation.evolve import evolve
     from rsp_core.simulation.simulate import simulate
     from rsp_core.theory.closed_forms import closed_forms
+    from rsp_core.theory.critical_share import critical_share
     from rsp_core.theory.equations import ConvergenceError
     from rsp_core.theory.fluctuations import fluctuations
     from rsp_core.theory.hopf import hopf
@@ -22,6 +24,8 @@ __all__ = [
     "Game",
     "UnsettledWarning",
     "closed_forms",
+    "critical_share",
+    "evolve",
     "fluctuations",
     "hopf",
     "limit_cycle",
@@ -38,6 +42,8 @@ _MODULES = {
     "Game": "model.game",
     "UnsettledWarning": "analysis.measure",
     "closed_forms": "theory.closed_forms",
+    "critical_share": "theory.critical_share",
+    "evolve": "simulation.evolve",
     "fluctuations": "theory.fluctuations",
     "hopf": "theory.hopf",
     "limit_cycle": "theory.limit_cycle",

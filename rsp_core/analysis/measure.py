@@ -1,16 +1,18 @@
 """Measuring whole datasets."""
 
 import warnings
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 import xarray as xr
+from numpy.typing import NDArray
 
-from rsp_core.analysis import series
+from rsp_core.analysis import series, survival
 from rsp_core.analysis.noise import Floats
 from rsp_core.analysis.slabs import slabs
 from rsp_core.model import values
-from rsp_core.runtime.progress import progress
+from rsp_core.runtime.progress import Report, progress
 
 
 class UnsettledWarning(UserWarning):
@@ -32,54 +34,103 @@ def measure(runs: xr.Dataset, discard: float | None = None, *, move: str = "rock
     `mean_weight` and `settled`. Where the amplitude still drifts, `settled` is false, amplitude
     and period are NaN, and a warning counts such runs. The period is also NaN where there is no
     oscillation, or too few cycles or samples to tell.
+
+    For the result of `evolve`, also each memory's `extinct`, `extinction_time`, `long_run_share`
+    and `mean_score`.
     """
     weight, along = _weight(runs, move)
-    template = weight.isel({along: 0}, drop=True).drop_vars(["time", "move"], errors="ignore")
-    result = series.blank(template.size)
-    rows = xr.Variable(template.dims, np.arange(template.size).reshape(template.shape))
-    memory, epsilon = (_parameter(template, name) for name in ("memory", "epsilon"))
-
-    time = weight.time.variable
-    varying = [dimension for dimension in time.dims if dimension != along]
-    with progress("Measuring", template.size) as report:
-        for position in np.ndindex(*(time.sizes[dimension] for dimension in varying)):
-            place = dict(zip(varying, position, strict=True))
-            kept, interval = _kept_samples(time.isel(place).values, discard)
-            part = weight.variable.isel({**place, along: kept}).transpose(..., along)
-            for slab in slabs(part.shape[:-1], part.shape[-1]):
-                where = rows.isel(place)[slab].values.ravel()
-                data = part[slab].values.reshape(len(where), -1)
-                if not np.isfinite(data).all():
-                    raise ValueError("weight must be finite wherever time is, but has NaN or inf")
-                measured = series.measure_series(data, interval, memory[where], epsilon[where])
-                for name, column in measured.items():
-                    result[name][where] = column
-                report(len(where))
-
-    if notice := unsettled_notice(result["settled"]):
+    mixed = {"headcount", "score", "agents"} <= set(runs.variables)
+    arrays = [weight, runs.headcount] if mixed else [weight]
+    with progress("Measuring", sum(_runs(array, along).size for array in arrays)) as report:
+        result = _cycles(weight, along, discard, move, runs.get("population"), report)
+        if mixed:
+            result = result.assign(_survival(runs, along, discard, report))
+    if notice := unsettled_notice(result.settled.values):
         warnings.warn(notice, UnsettledWarning, stacklevel=2)
-    return with_measures(
-        xr.Dataset(coords=template.coords, attrs=runs.attrs), template.sizes, result, move
-    )
+    return result.assign_attrs(runs.attrs)
 
 
 def with_measures(
     labels: xr.Dataset,
     sizes: Mapping[Hashable, int] | Mapping[str, int],
     measures: series.Measures,
-    move: str,
+    long_names: Mapping[str, str],
 ) -> xr.Dataset:
     """Add flat columns of measures to a dataset, as variables with these dimensions."""
+    shape = tuple(sizes.values())
     return labels.assign(
         {
-            name: xr.Variable(
-                tuple(sizes),
-                column.reshape(tuple(sizes.values())),
-                {"long_name": series.long_names(move)[name]},
-            )
+            name: xr.Variable(tuple(sizes), column.reshape(shape), {"long_name": long_names[name]})
             for name, column in measures.items()
         }
     )
+
+
+def _cycles(
+    weight: xr.DataArray,
+    along: Hashable,
+    discard: float | None,
+    move: str,
+    population: xr.DataArray | None,
+    report: Report,
+) -> xr.Dataset:
+    template = _runs(weight, along)
+    result = series.blank(template.size)
+    memory, epsilon = _parameter(template, "memory")[:, None], _parameter(template, "epsilon")
+    if population is not None and "memory" in population.dims:
+        present = population.memory.where(population > 0).broadcast_like(template)
+        memory = present.transpose(*template.dims, "memory").values.reshape(template.size, -1)
+
+    for where, times, _, (data,) in _pieces([weight], along, discard, whole=False):
+        if not np.isfinite(data).all():
+            raise ValueError("weight must be finite wherever time is, but has NaN or inf")
+        measured = series.measure_series(data, _interval(times), memory[where], epsilon[where])
+        for name, column in measured.items():
+            result[name][where] = column
+        report(len(where))
+    labels = xr.Dataset(coords=template.coords)
+    return with_measures(labels, template.sizes, result, series.long_names(move))
+
+
+def _survival(
+    runs: xr.Dataset, along: Hashable, discard: float | None, report: Report
+) -> xr.Dataset:
+    template = _runs(runs.headcount, along)
+    result, agents = survival.blank(template.size), _parameter(template, "agents")
+    arrays = [runs.headcount, runs.score]
+    for where, times, first, (counts, score) in _pieces(arrays, along, discard, whole=True):
+        measured = survival.measure_survival(counts, score, agents[where], times, first)
+        for name, column in measured.items():
+            result[name][where] = column
+        report(len(where))
+    labels = xr.Dataset(coords=template.coords)
+    return with_measures(labels, template.sizes, result, survival.LONG_NAMES)
+
+
+def _runs(array: xr.DataArray, along: Hashable) -> xr.DataArray:
+    """The dimensions and coordinates that are left without time."""
+    return array.isel({along: 0}, drop=True).drop_vars(["time", "move"], errors="ignore")
+
+
+def _pieces(
+    arrays: list[xr.DataArray], along: Hashable, discard: float | None, *, whole: bool
+) -> Iterator[tuple[NDArray[np.int64], Floats, int, list[NDArray[Any]]]]:
+    """Some runs at a time: their rows, their times, the first to keep, and each array by row.
+
+    Unless `whole`, the arrays begin at that first sample.
+    """
+    template, time = _runs(arrays[0], along), arrays[0].time.variable
+    rows = xr.Variable(template.dims, np.arange(template.size).reshape(template.shape))
+    varying = [dimension for dimension in time.dims if dimension != along]
+    for position in np.ndindex(*(time.sizes[dimension] for dimension in varying)):
+        place = dict(zip(varying, position, strict=True))
+        times = _run_times(time.isel(place).values)
+        first = series.first_kept(discard, times[0], _interval(times), len(times))
+        own, kept = rows.isel(place), {**place, along: slice(0 if whole else first, len(times))}
+        parts = [array.variable.isel(kept).transpose(*own.dims, along) for array in arrays]
+        for slab in slabs(own.shape, parts[0].shape[-1]):
+            where = own[slab].values.ravel()
+            yield where, times, first, [part[slab].values.reshape(len(where), -1) for part in parts]
 
 
 def unsettled_notice(settled: np.ndarray) -> str | None:
@@ -122,13 +173,16 @@ def _parameter(template: xr.DataArray, name: str) -> Floats:
     return np.ravel(template[name].broadcast_like(template).values).astype(float)
 
 
-def _kept_samples(times: Floats, discard: float | None) -> tuple[slice, float]:
-    """The samples to measure, and the time between them. A run ends where its times turn NaN."""
+def _run_times(times: Floats) -> Floats:
+    """A run ends where its times turn NaN."""
     if times.dtype.kind not in "iuf":
         raise TypeError(values.complaint("time", times.dtype, "made of plain numbers"))
-    samples = int(np.isfinite(times).sum())
-    times = times[:samples].astype(float)
-    interval = (times[-1] - times[0]) / (samples - 1) if samples > 1 else 1.0
-    if not (samples and interval > 0 and np.allclose(np.diff(times), interval, rtol=1e-2, atol=0)):
+    times = times[: np.isfinite(times).sum()].astype(float)
+    interval = _interval(times)
+    if not (len(times) and interval > 0 and np.allclose(np.diff(times), interval, 1e-2, 0)):
         raise ValueError(values.complaint("time", times, "increasing in even steps"))
-    return slice(series.first_kept(discard, times[0], interval, samples), samples), interval
+    return times
+
+
+def _interval(times: Floats) -> float:
+    return float((times[-1] - times[0]) / (len(times) - 1)) if len(times) > 1 else 1.0

@@ -60,7 +60,10 @@ def first_kept(discard: object, first_time: float, interval: float, samples: int
 def measure_series(
     series: Floats, interval: float, memory: ArrayLike = np.nan, epsilon: ArrayLike = np.nan
 ) -> Measures:
-    """Measure each row. `memory` and `epsilon`, if known, guard against aliased periods."""
+    """Measure each row. `memory` and `epsilon`, if known, guard against aliased periods.
+
+    `memory` goes by row, and then by each memory in a mix.
+    """
     rows, samples = series.shape
     result = blank(rows)
     stride = max(1, _CHUNK_SAMPLES // samples)
@@ -102,8 +105,9 @@ def _shortest_period(memory: ArrayLike, epsilon: ArrayLike, size: Floats) -> Flo
     """A bound under the model's periods. Samples cannot tell a faster cycle from its alias.
 
     A cycle outlasts the memory that delays it, and the time that steps of ε take to cross both
-    the noise in m remembered moves and its own amplitude.
+    the noise in m remembered moves and its own amplitude. Any memory in a mix may set the pace.
     """
+    memory, epsilon = np.atleast_2d(memory), np.atleast_1d(epsilon)
     with np.errstate(divide="ignore", invalid="ignore"):
-        travel = np.fmax(4 / np.sqrt(memory), 10 * size) / epsilon
-    return np.asarray(np.fmax(memory, travel))
+        own = np.fmax(memory, 4 / np.sqrt(memory) / epsilon[:, None])
+        return np.asarray(np.fmax(np.fmin.reduce(own, axis=1), 10 * size / epsilon))

@@ -4,12 +4,26 @@ from contextlib import ExitStack
 
 import xarray as xr
 
-from rsp_core.figures import figure_10, first_look, onsets, period_scaling
+from rsp_core.figures import (
+    figure_07,
+    figure_10,
+    first_look,
+    long_run_share,
+    memory_advantage,
+    onsets,
+    period_scaling,
+)
 from rsp_core.figures.sources import sources
 from rsp_core.sweep.config import Config
 from rsp_core.sweep.store import atomically
 
-_PAPER = {"figure_10": figure_10, "period_scaling": period_scaling}
+_PAPER = {
+    "figure_07": figure_07,
+    "figure_10": figure_10,
+    "long_run_share": long_run_share,
+    "memory_advantage": memory_advantage,
+    "period_scaling": period_scaling,
+}
 
 
 def draw(config: Config, name: str) -> None:

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 # Okabe and Ito's colours, which stay distinct under colour blindness.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
 PAPER_LINE: dict[str, Any] = {"color": "0.4", "linestyle": ":", "linewidth": 1.2}
+POINTS: dict[str, Any] = {"marker": "o", "markersize": 3, "linewidth": 0.8, "color": COLOURS[0]}
 
 
 def new_figure(width: float, height: float) -> Figure:
@@ -20,36 +21,63 @@ def literal(text: object) -> str:
     return str(text).replace("$", r"\$")
 
 
+def abridged(mix: str) -> str:
+    """A population's label, without the middle of a long one."""
+    first, *middle = mix.split(",")
+    return mix if len(middle) < 4 else f"{first},…,{middle[-1]}"
+
+
 def over_seeds(results: xr.Dataset, name: str) -> tuple[xr.DataArray, xr.DataArray]:
     """A measure's mean over seeds and its standard error, or a lone run's own error.
 
     NaN where most seeds have no value, since the few that do are not typical.
     """
-    value, own = results[name], results[f"{name}_error"]
+    value = results[name]
+    own = results.get(f"{name}_error", value * np.nan)
     if "seed" not in value.dims:
         return value, own
     value = value.where(2 * value.count("seed") >= value.sizes["seed"])
+    mean, error = mean_and_error(value)
+    return mean, error.fillna(own.where(value.notnull()).mean("seed"))
+
+
+def mean_and_error(value: xr.DataArray) -> tuple[xr.DataArray, xr.DataArray]:
+    """Over the seeds that have a value."""
     mean, count = value.mean("seed"), value.count("seed")
     variance = ((value - mean) ** 2).sum("seed") / (count * (count - 1)).where(count > 1)
-    return mean, (variance**0.5).fillna(own.where(value.notnull()).mean("seed"))
+    return mean, variance**0.5
 
 
 def caption(figure: Figure, results: xr.Dataset, *, averaged: bool = True) -> None:
-    """State the fixed parameters, the start, and what the error bars and gaps mean."""
-    names = ("game", "memory", "epsilon", "epsilon_m2", "epsilon_ratio", "agents", "seed")
-    fixed = [
-        describe(results, name)
-        for name in names
-        if name in results.coords and results[name].size == 1
-    ]
-    fixed.append(f"start ({', '.join(f'{weight:g}' for weight in results.attrs['start'])})")
+    """State the fixed parameters, and what the error bars and gaps mean."""
     seeds = results.sizes.get("seed", 1)
     notes = f"Bars: one standard error{f' over {seeds:,} seeds' if averaged and seeds > 1 else ''}."
     if unsettled := np.count_nonzero(~results.settled):
         notes += (
-            f" Left out: {unsettled:,} of {results.settled.size:,} runs, which have not settled."
+            f" No amplitude or period for {unsettled:,} of {results.settled.size:,} runs, which "
+            "have not settled."
         )
-    footnote(figure, f"{', '.join(fixed)}.\n{notes}")
+    footnote(figure, f"{fixed_parameters(results)}\n{notes}")
+
+
+def fixed_parameters(results: xr.Dataset) -> str:
+    rates = "epsilon", "epsilon_m2", "epsilon_ratio"
+    names = (
+        "game",
+        "mix" if "mix" in results else "memory",
+        *rates,
+        "agents",
+        "rho",
+        "kappa",
+        "seed",
+    )
+    fixed = [
+        describe(results[[name]].isel(dict.fromkeys(results[name].dims, 0)), name)
+        for name in names
+        if name in results.coords and len(set(results[name].values.flat)) == 1
+    ]
+    start = ", ".join(f"{weight:g}" for weight in results.attrs["start"])
+    return f"{', '.join(fixed)}, start ({start})."
 
 
 def footnote(figure: Figure, text: str) -> None:
@@ -69,6 +97,9 @@ def describe(results: xr.Dataset, name: str) -> str:
         "epsilon_m2": "εm²",
         "epsilon_ratio": "ε/ε_c",
         "agents": "L",
+        "rho": "ρ",
+        "kappa": "κ",
     }
     text = f"{value:g}" if isinstance(value, float) else literal(value)
+    text = abridged(text) if name == "mix" else text
     return f"{symbols[name]} = {text}" if name in symbols else f"{name} {text}"

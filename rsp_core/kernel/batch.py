@@ -1,15 +1,18 @@
 """Playing one vector of runs from start to finish, in short steps."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rsp_core.kernel import streams
-from rsp_core.kernel.builds import Build
-from rsp_core.kernel.loader import loop_class
-from rsp_core.kernel.rules import Rule
+from rsp_core.kernel.builds import Build, contest_bytes
+from rsp_core.kernel.loader import Loop, evolving_loop_class, loop_class
+from rsp_core.kernel.rules import Kind, Rule, stakes
 from rsp_core.model.cohort import Cohort
+from rsp_core.model.game import Game
+from rsp_core.model.population import Selection
 
 # Part of every stored run's name. Raise it whenever the same parameters give different bits.
 RESULTS_VERSION = 1
@@ -26,22 +29,64 @@ def play(
 
     That adds up to about `cohort.work`. A caller stops the runs by not asking for the next step.
     """
-    memory, agents = cohort.memory, cohort.agents
-    state = np.zeros(_HEADER_BYTES + build.state_bytes(memory, agents), np.uint8)
-    loop = loop_class(build)(state, memory, agents, rules, outputs, cohort.samples)
+    state = _state(build.state_bytes(cohort.memory, cohort.agents))
+    loop = loop_class(build)(state, cohort.memory, cohort.agents, rules, outputs, cohort.samples)
+    yield from _fill(loop, cohort, [(cohort.memory, cohort.agents)])
+    yield from _advance(loop, cohort, STEP)
 
+
+def play_selection(
+    build: Build,
+    cohort: Cohort,
+    rules: Sequence[Rule],
+    game: Game,
+    selection: Selection,
+    *,
+    weight: NDArray[np.float64],
+    headcount: NDArray[np.float64],
+    score: NDArray[np.float64],
+) -> Iterator[float]:
+    """The same for one run under selection, with a rule for each memory that has agents."""
+    memory, agents = cohort.memory, cohort.agents
+    state = _state(build.state_bytes(memory, agents))
+    loop = evolving_loop_class(build)(state, memory, agents, rules[:1], [weight], cohort.samples)
+    present = [(column, *entry) for column, entry in enumerate(cohort.counts) if entry[1]]
+    loop.compete(
+        _state(contest_bytes(len(rules), agents)),
+        [Kind(*entry, rule) for entry, rule in zip(present, rules, strict=True)],
+        stakes(game, selection),
+        streams.generator_state(cohort.seed, streams.COPIES),
+        headcount,
+        score,
+    )
+    yield from _fill(loop, cohort, cohort.counts)
+    # Copying a few hundred remembered moves takes as long as a pairing.
+    yield from _advance(loop, cohort, math.ceil(STEP / (1 + selection.kappa * memory / 200)))
+
+
+def _state(size: int) -> NDArray[np.uint8]:
+    return np.zeros(_HEADER_BYTES + size, np.uint8)
+
+
+def _fill(loop: Loop, cohort: Cohort, counts: Sequence[tuple[int, int]]) -> Iterator[float]:
     loop.seed(streams.generator_state(cohort.seed, streams.MEMORIES))
     rock, _, paper = cohort.start
-    stride = max(1, STEP // memory)
-    for begin in range(0, agents, stride):
-        loop.fill(begin, begin + stride, rock, max(rock, 1 - paper))
-        yield cohort.setup_work * min(stride, agents - begin) / agents
+    begin = 0
+    for memory, count in counts:
+        last = begin + count
+        while begin < last:
+            end = min(last, begin + max(1, STEP // memory))
+            loop.fill(begin, end, memory, rock, max(rock, 1 - paper))
+            yield cohort.setup_work * (end - begin) / cohort.agents
+            begin = end
 
+
+def _advance(loop: Loop, cohort: Cohort, step: int) -> Iterator[float]:
     loop.seed(streams.generator_state(cohort.seed, streams.PAIRINGS))
-    loop.advance(np.zeros(1, np.int64), STEP)
+    loop.advance(np.zeros(1, np.int64), step)
     for left in streams.pairing_counts(cohort.seed, cohort.pairings_per_sample, cohort.samples - 1):
         while len(left):
             before = int(left.sum())
-            taken = loop.advance(left, STEP)
+            taken = loop.advance(left, step)
             left = left[taken:]
             yield before - int(left.sum()) + taken * cohort.sample_work

@@ -4,7 +4,10 @@ import hashlib
 from pathlib import Path
 from typing import NamedTuple
 
-SOURCES = ("loop.pxi", "lanes.h", "builds.py", "_response.pxd", "_response.pyx", "_delay.pyx")
+SOURCES = (
+    *("loop.pxi", "selection.pxi", "lanes.h", "builds.py"),
+    *("_response.pxd", "_response.pyx", "_delay.pyx"),
+)
 # The theory's modules, which are compiled once.
 THEORY = ("_response", "_delay")
 
@@ -27,11 +30,22 @@ class Build(NamedTuple):
     def module(self) -> str:
         return f"_{self.instructions}_{self.lanes}x{64 if self.wide else 32}"
 
+    @property
+    def includes(self) -> tuple[str, ...]:
+        """Selection plays one run, so it has no use for vectors of over 128 bits."""
+        short = self.lanes * (64 if self.wide else 32) <= 128
+        return ("loop.pxi", "selection.pxi") if short else ("loop.pxi",)
+
     def state_bytes(self, memory: int, agents: int) -> int:
         """Each agent has three vectors, a ring of two bits per move and lane, and a position."""
         lane_bytes = 8 if self.wide else 4
         ring_words = -(-memory // (4 * lane_bytes))
         return agents * ((3 + ring_words) * self.lanes * lane_bytes + 4)
+
+
+def contest_bytes(memories: int, agents: int) -> int:
+    """Under selection each memory has a rule, and each agent a score and the address of one."""
+    return 224 * memories + 16 * agents
 
 
 BUILDS = [

@@ -30,6 +30,7 @@ typedef VECTOR(exact) vexact;
 #define as_bits(v) ((vbits)(v))
 #define as_real(v) ((vreal)(v))
 #define less(a, b) ((vbits)((a) < (b))) /* All ones in the lanes where it holds. */
+#define first_lane(v) ((v)[0])
 #define prefetch(address) __builtin_prefetch(address, 1)
 
 /* In pieces of the native size: compilers split a longer vector through memory. */
@@ -48,13 +49,23 @@ static inline void accumulate(double *restrict totals, const vreal *restrict v) 
 #endif
 #endif
 
+#define LOW (((bits)1 << HALF) - 1)
+
+/* The p that dot expects. Where one instruction does all the work, it holds q as well. */
+static inline exact first_factor(int64_t p, int64_t q) {
+#if defined(X86) && !WIDE
+    return ((bits)p & LOW) | (bits)q << HALF;
+#else
+    return p;
+#endif
+}
+
 /* p * (low half of counts) + q * (high half of counts). */
 static inline vexact dot(vbits counts, vexact p, vexact q) {
-#define LOW splat_bits(((bits)1 << HALF) - 1)
 #if defined(X86) && WIDE
     return X86(mul_epi32, counts, p) + X86(mul_epi32, counts >> HALF, q);
 #elif defined(X86)
-    return X86(madd_epi16, counts, (as_bits(p) & LOW) | as_bits(q) << HALF);
+    return X86(madd_epi16, counts, p);
 #elif WIDE
     /* Below 2^52, an integer is the mantissa of the double 2^52 plus itself. */
     const vreal offset = splat(0x1p52);

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rsp_core.kernel.builds import BUILDS, INSTRUCTION_SETS, Build, source_digest
-from rsp_core.kernel.rules import Rule
+from rsp_core.kernel.rules import Kind, Rule, Stakes
 
 
 class KernelError(ImportError):
@@ -36,13 +36,31 @@ class Loop(Protocol):
     def seed(self, words: NDArray[np.uint64]) -> None:
         """Start a new random stream from the state of eight SFC64 generators."""
 
-    def fill(self, begin: int, end: int, rock: float, rock_or_scissors: float) -> None:
-        """Give these agents the starting strategy, and memories drawn from it."""
+    def fill(self, begin: int, end: int, memory: int, rock: float, rock_or_scissors: float) -> None:
+        """Give these agents the starting strategy, and this many moves drawn from it."""
 
     def advance(self, pairings: NDArray[np.int64], work: int) -> int:
         """Play each number of pairings and then take a sample, until about `work` are played.
 
         Counts `pairings` down in place, and returns how many samples were taken.
+        """
+
+
+class EvolvingLoop(Loop, Protocol):
+    """The further class in builds of up to 128 bits. Its `memory` is the longest."""
+
+    def compete(
+        self,
+        state: NDArray[np.uint8],
+        kinds: Sequence[Kind],
+        stakes: Stakes,
+        words: NDArray[np.uint64],
+        headcounts: NDArray[np.float64],
+        scores: NDArray[np.float64],
+    ) -> None:
+        """Deal the agents out to the kinds, in order, before any `advance`.
+
+        `state` is zeroed, `words` seed the chances of a copy, and outputs go by (sample, column).
         """
 
 
@@ -61,6 +79,11 @@ def compiled(name: str) -> ModuleType:
 
 def loop_class(build: Build) -> type[Loop]:
     loop: type[Loop] = compiled(build.module).Loop
+    return loop
+
+
+def evolving_loop_class(build: Build) -> type[EvolvingLoop]:
+    loop: type[EvolvingLoop] = compiled(build.module).EvolvingLoop
     return loop
 
 

@@ -19,6 +19,8 @@ cdef extern from "lanes.h" nogil:
     vbits as_bits(vreal v)
     vreal as_real(vbits v)
     vbits less(vreal a, vreal b)
+    bits first_lane(vbits v)
+    exact first_factor(int64_t p, int64_t q)
     vexact dot(vbits counts, vexact p, vexact q)
     void accumulate(double* totals, const vreal* v)
     void prefetch(const void* address)
@@ -53,32 +55,43 @@ cdef struct Population:
     vbits* rings
     uint32_t* oldest       # Each agent's position in its ring, the same in every lane.
     size_t size, ring_words
-    uint32_t memory
+    uint32_t memory        # The longest.
 
-cdef struct Stream:
+cdef struct Generators:
     uint64_t a[GENERATORS]
     uint64_t b[GENERATORS]
     uint64_t c[GENERATORS]
     uint64_t counter[GENERATORS]
+
+cdef struct Stream:
+    Generators generators
     uint32_t agent[BLOCK + 2 * AHEAD]
     real uniform[BLOCK]
     int used
 
 
-cdef void refill(Stream* stream, uint32_t agents) noexcept nogil:
-    """Draw a block of SFC64 words. The top 40 bits pick an agent, the other 24 its move."""
-    cdef uint64_t words[BLOCK]
+cdef inline void draw(Generators* state, uint64_t* words, size_t count) noexcept nogil:
+    """SFC64 words, from each generator in turn."""
+    cdef Generators own = state[0]  # A copy, which the words cannot alias.
     cdef uint64_t word
-    cdef uint32_t first, second
     cdef size_t k, g
-    for k in range(BLOCK // GENERATORS):
+    for k in range(count // GENERATORS):
         for g in range(GENERATORS):
-            word = stream.a[g] + stream.b[g] + stream.counter[g]
-            stream.counter[g] += 1
-            stream.a[g] = stream.b[g] ^ (stream.b[g] >> 11)
-            stream.b[g] = stream.c[g] + (stream.c[g] << 3)
-            stream.c[g] = ((stream.c[g] << 24) | (stream.c[g] >> 40)) + word
+            word = own.a[g] + own.b[g] + own.counter[g]
+            own.counter[g] += 1
+            own.a[g] = own.b[g] ^ (own.b[g] >> 11)
+            own.b[g] = own.c[g] + (own.c[g] << 3)
+            own.c[g] = ((own.c[g] << 24) | (own.c[g] >> 40)) + word
             words[k * GENERATORS + g] = word
+    state[0] = own
+
+
+cdef void refill(Stream* stream, uint32_t agents) noexcept nogil:
+    """Draw a block of words. The top 40 bits pick an agent, the other 24 its move."""
+    cdef uint64_t words[BLOCK]
+    cdef uint32_t first, second
+    cdef size_t k
+    draw(&stream.generators, words, BLOCK)
     for k in range(BLOCK):
         stream.uniform[k] = <real>(2 * <int32_t>(words[k] & 0xFFFFFF) - 0xFFFFFF) / <real>0x1000000
     for k in range(BLOCK // 2):
@@ -97,7 +110,9 @@ cdef inline vbits choose(const Agent* agent, real uniform) noexcept nogil:
     )
 
 
-cdef inline vbits remember(const Population* all, size_t i, vbits move) noexcept nogil:
+cdef inline vbits remember(
+    const Population* all, size_t i, uint32_t memory, vbits move
+) noexcept nogil:
     """Replace agent i's oldest move, and return its new counts."""
     cdef uint32_t position = all.oldest[i]
     cdef vbits* word = all.rings + i * all.ring_words + position // <uint32_t>HALF
@@ -106,7 +121,7 @@ cdef inline vbits remember(const Population* all, size_t i, vbits move) noexcept
     cdef vbits counts = all.agents[i].counts + change
     word[0] += change << shift
     all.agents[i].counts = counts
-    all.oldest[i] = 0 if position + 1 == all.memory else position + 1
+    all.oldest[i] = 0 if position + 1 == memory else position + 1
     return counts
 
 
@@ -149,23 +164,12 @@ cdef inline void meet(
         i, j = stream.agent[k], stream.agent[k + 1]
         move_i = choose(all.agents + i, stream.uniform[k])
         move_j = choose(all.agents + j, stream.uniform[k + 1])
-        learn(all.agents + i, remember(&all, i, move_j), &rule)
-        learn(all.agents + j, remember(&all, j, move_i), &rule)
+        learn(all.agents + i, remember(&all, i, all.memory, move_j), &rule)
+        learn(all.agents + j, remember(&all, j, all.memory, move_i), &rule)
 
 
-cdef void play(const Population* all, const Rule* rule, Stream* stream, int64_t pairings) noexcept nogil:
-    cdef bint large = all.size * (sizeof(Agent) + all.ring_words * sizeof(vbits)) > CACHE_BYTES
-    cdef int now
-    while pairings:
-        if stream.used == BLOCK:
-            refill(stream, all.size)
-        now = min(pairings, (BLOCK - stream.used) // 2)
-        if large:
-            meet(all[0], rule[0], stream, stream.used, stream.used + 2 * now, True)
-        else:
-            meet(all[0], rule[0], stream, stream.used, stream.used + 2 * now, False)
-        stream.used += 2 * now
-        pairings -= now
+cdef inline bint is_large(const Population* all) noexcept nogil:
+    return all.size * (sizeof(Agent) + all.ring_words * sizeof(vbits)) > CACHE_BYTES
 
 
 cdef void sample(const Population* all, double** weights, size_t runs, size_t index) noexcept nogil:
@@ -197,11 +201,23 @@ cdef void* address(array, size_t least_bytes) except NULL:
     return data
 
 
+cdef void* aligned(array, size_t least_bytes) except NULL:
+    """The same, from the first whole cache line."""
+    return <void*>((<uintptr_t>address(array, 63 + least_bytes) + 63) // 64 * 64)
+
+
 cdef void set_boundary(Boundary* boundary, int lane, values):
-    (<exact*>&boundary.p)[lane] = <exact><int64_t>values.p
+    (<exact*>&boundary.p)[lane] = first_factor(values.p, values.q)
     (<exact*>&boundary.q)[lane] = <exact><int64_t>values.q
     (<exact*>&boundary.low)[lane] = <exact><int64_t>values.low
     (<exact*>&boundary.high)[lane] = <exact><int64_t>values.high
+
+
+cdef void set_rule(Rule* rule, int lane, values):
+    (<real*>&rule.epsilon)[lane] = <double>values.epsilon
+    set_boundary(&rule.rock_scissors, lane, values.boundaries[0])
+    set_boundary(&rule.rock_paper, lane, values.boundaries[1])
+    set_boundary(&rule.scissors_paper, lane, values.boundaries[2])
 
 
 cdef class Loop:
@@ -223,39 +239,37 @@ cdef class Loop:
         self.all.ring_words = (memory + HALF - 1) // HALF
 
         cdef size_t agent_bytes = sizeof(Agent) + self.all.ring_words * sizeof(vbits) + 4
-        cdef void* data = address(state, 63 + sizeof(Rule) + self.all.size * agent_bytes)
-        self.rule = <Rule*>((<uintptr_t>data + 63) // 64 * 64)
+        self.rule = <Rule*>aligned(state, sizeof(Rule) + self.all.size * agent_bytes)
         self.all.agents = <Agent*>(self.rule + 1)
         self.all.rings = <vbits*>(self.all.agents + self.all.size)
         self.all.oldest = <uint32_t*>(self.all.rings + self.all.size * self.all.ring_words)
 
         cdef int lane
         for lane, rule in enumerate(rules):
-            (<real*>&self.rule.epsilon)[lane] = <double>rule.epsilon
-            set_boundary(&self.rule.rock_scissors, lane, rule.boundaries[0])
-            set_boundary(&self.rule.rock_paper, lane, rule.boundaries[1])
-            set_boundary(&self.rule.scissors_paper, lane, rule.boundaries[2])
+            set_rule(self.rule, lane, rule)
             self.weights[lane] = <double*>address(self.outputs[lane], 24 * self.samples)
 
     def seed(self, words):
-        memcpy(&self.stream, address(words, 32 * GENERATORS), 32 * GENERATORS)
+        self.stream.generators = (<Generators*>address(words, sizeof(Generators)))[0]
         self.stream.used = BLOCK
 
-    def fill(self, size_t begin, size_t end, double rock, double rock_or_scissors):
+    def fill(self, size_t begin, size_t end, uint32_t memory, double rock, double rock_or_scissors):
         cdef Population all = self.all
         cdef Stream* stream = &self.stream
         cdef Agent fresh
         cdef size_t i, _
+        if memory > all.memory:
+            raise ValueError(f"the rings hold only {all.memory} moves")
         fresh.rock = splat(2 * rock - 1)
         fresh.rock_or_scissors = splat(2 * rock_or_scissors - 1)
         fresh.counts = splat_bits(0)  # With a ring of zeros, a memory full of paper.
         with nogil:
             for i in range(begin, min(end, all.size)):
                 all.agents[i] = fresh
-                for _ in range(all.memory):
+                for _ in range(memory):
                     if stream.used == BLOCK:
                         refill(stream, all.size)
-                    remember(&all, i, choose(&fresh, stream.uniform[stream.used]))
+                    remember(&all, i, memory, choose(&fresh, stream.uniform[stream.used]))
                     stream.used += 1
 
     def advance(self, pairings, int64_t work):
@@ -267,12 +281,32 @@ cdef class Loop:
         with nogil:
             while done < count and work > 0:
                 now = min(left[done], work)
-                play(&self.all, self.rule, &self.stream, now)
+                self.play(now)
                 left[done] -= now
                 work -= now
                 if left[done] == 0:
-                    sample(&self.all, self.weights, self.runs, self.sampled)
-                    work -= self.all.size
+                    work -= self.record()
                     self.sampled += 1
                     done += 1
         return done
+
+    cdef void play(self, int64_t pairings) noexcept nogil:
+        cdef int now
+        while pairings:
+            if self.stream.used == BLOCK:
+                refill(&self.stream, self.all.size)
+            now = min(pairings, (BLOCK - self.stream.used) // 2)
+            self.play_stretch(self.stream.used, self.stream.used + 2 * now)
+            self.stream.used += 2 * now
+            pairings -= now
+
+    cdef void play_stretch(self, size_t begin, size_t end) noexcept nogil:
+        if is_large(&self.all):
+            meet(self.all, self.rule[0], &self.stream, begin, end, True)
+        else:
+            meet(self.all, self.rule[0], &self.stream, begin, end, False)
+
+    cdef size_t record(self) noexcept nogil:
+        """Take a sample, and return about how much work that was."""
+        sample(&self.all, self.weights, self.runs, self.sampled)
+        return self.all.size

@@ -1,4 +1,4 @@
-"""The three random streams of a seed, built on raw bits, which NumPy keeps stable."""
+"""The four random streams of a seed, built on raw bits, which NumPy keeps stable."""
 
 import math
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-MEMORIES, PAIRINGS, COUNTS = range(3)
+MEMORIES, PAIRINGS, COUNTS, COPIES = range(4)
 _DRAWS = 2**14
 _LARGEST_MEAN = 2**24
 

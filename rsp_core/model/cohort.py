@@ -4,14 +4,16 @@ from typing import NamedTuple
 
 
 class Cohort(NamedTuple):
-    """All of a run's parameters except its learning rate and its game."""
+    """All of a run's parameters except its learning rate, its game and its selection."""
 
-    memory: int
+    memory: int  # The longest that any agent has.
     agents: int
     seed: int
     start: tuple[float, float, float]
     interval: float
     samples: int
+    # Under selection: the first head count of each memory that the output has a column for.
+    counts: tuple[tuple[int, int], ...] = ()
 
     @property
     def pairings_per_sample(self) -> float:

@@ -11,11 +11,17 @@ from numpy.typing import NDArray
 from rsp_core.model import values
 from rsp_core.model.cohort import Cohort
 from rsp_core.model.game import Game
+from rsp_core.model.population import Memory, Selection, describe, longest
 from rsp_core.model.scales import onset_period
 from rsp_core.model.space import Critical, Space, placed, require_one
 
 DEFAULT_START = (0.4, 0.3, 0.3)
-SAMPLE_BYTES = 3 * 8
+WEIGHT_BYTES = 3 * 8
+# The places in `Space.axes`, slowest first: memory, agents and seed, which make a cohort.
+_PLAYING = 0, 3, 6, 1, 2, 4, 5
+
+# The runs' trajectories by name, each by (run, sample, column).
+Trajectories = dict[str, NDArray[np.float64]]
 
 
 class Run(NamedTuple):
@@ -24,6 +30,7 @@ class Run(NamedTuple):
     row: int
     epsilon: float
     game: Game
+    selection: Selection  # Of two Nones, unless the runs evolve.
 
 
 @dataclass(frozen=True)
@@ -34,43 +41,50 @@ class Grid(Space):
 
     @property
     def trajectory_bytes(self) -> int:
-        """What all the runs take in memory, with room for their times."""
-        return SAMPLE_BYTES * max(self.samples) * (self.size + len(self.samples))
+        """What all the runs take in memory, with room for times and for whole head counts."""
+        counts = 8 * self.columns.get("headcount", 0) * self.size
+        return max(self.samples) * (self.sample_bytes * (self.size + len(self.samples)) + counts)
 
-    def blank_weights(self) -> NDArray[np.float64]:
-        """An array by (row, sample, move), which is NaN after the end of each shorter run."""
-        weights = np.empty((self.size, max(self.samples), 3))
-        for runs, length in zip(np.split(weights, len(self.samples)), self.samples, strict=True):
-            runs[:, length:] = np.nan
-        return weights
+    def blank_trajectories(self) -> Trajectories:
+        """For every row. They are NaN after the end of each shorter run."""
+        blank = self.empty_trajectories(self.size, max(self.samples))
+        for array in blank.values():
+            for runs, length in zip(np.split(array, len(self.samples)), self.samples, strict=True):
+                runs[:, length:] = np.nan
+        return blank
+
+    def empty_trajectories(self, runs: int, samples: int) -> Trajectories:
+        return {name: np.empty((runs, samples, width)) for name, width in self.columns.items()}
 
     def cohort(self, memory: int, agents: int, seed: int) -> Cohort:
         """The cohort at these positions along the three axes."""
-        return Cohort(
-            self.memory.values[memory],
-            self.agents.values[agents],
-            self.seed.values[seed],
-            self.start,
-            self.intervals[memory],
-            self.samples[memory],
-        )
+        length, size, counts = self.memory.values[memory], self.agents.values[agents], []
+        if self.evolving:
+            present = length.present
+            length, size = max(present), length.agents
+            counts = [(each, present.get(each, 0)) for each in self.memories]
+        times = self.intervals[memory], self.samples[memory]
+        return Cohort(length, size, self.seed.values[seed], self.start, *times, tuple(counts))
 
     def rows(self, begin: int = 0, end: int | None = None) -> NDArray[np.int64]:
         """A stretch of the rows in playing order, which does not depend on the order of lists.
 
         A cohort's runs are adjacent, and long memories come first because they take longest.
         """
-        memory, rate, game, agents, seed = self._descending
-        lengths = [len(order) for order in (memory, agents, seed, rate, game)]
-        m, a, s, r, g = np.unravel_index(
-            np.arange(begin, self.size if end is None else end), lengths
+        places = np.unravel_index(
+            np.arange(begin, self.size if end is None else end), np.take(self.shape, _PLAYING)
         )
-        return np.ravel_multi_index((memory[m], rate[r], game[g], agents[a], seed[s]), self.shape)
+        by_axis = dict(zip(_PLAYING, places, strict=True))
+        return np.ravel_multi_index(
+            [order[by_axis[axis]] for axis, order in enumerate(self._descending)], self.shape
+        )
 
     @cached_property
     def _descending(self) -> list[NDArray[np.int64]]:
         keys = [axis.values for axis in self.axes]
         keys[2] = tuple(game.exact for game in self.game.values)
+        if self.mixed:
+            keys[0] = tuple(mix.label for mix in self.memory.values)
         return [np.argsort(key)[::-1] for key in keys]
 
     def lengths(self, rows: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -79,29 +93,27 @@ class Grid(Space):
 
     def work(self, rows: NDArray[np.int64]) -> NDArray[np.float64]:
         """`Cohort.work` for each of these rows."""
-        memory, _, _, agents, _ = np.unravel_index(rows, self.shape)
-        return np.asarray(self._work_per_agent[memory] * np.take(self.agents.values, agents))
+        memory, _, _, agents, *_ = np.unravel_index(rows, self.shape)
+        # In proportion to the number of agents, which a population has no axis for.
+        scale = 1 if self.evolving else np.take(self.agents.values, agents) / self.agents.values[0]
+        return np.asarray(self._first_work[memory] * scale)
 
     @cached_property
-    def _work_per_agent(self) -> NDArray[np.float64]:
-        return np.array(
-            [self.cohort(m, 0, 0)._replace(agents=1).work for m in range(self.shape[0])]
-        )
+    def _first_work(self) -> NDArray[np.float64]:
+        return np.array([self.cohort(m, 0, 0).work for m in range(self.shape[0])])
 
     def cohorts(self, rows: NDArray[np.int64]) -> Iterator[tuple[Cohort, list[Run]]]:
         """The runs in these rows, with neighbours of the same cohort grouped."""
+        selections = [[Selection(r, k) for k in self.kappa.values] for r in self.rho.values]
         for begin in range(0, len(rows), 2**14):  # In pieces, to keep Python objects few.
             piece = rows[begin : begin + 2**14]
-            memory, rate, game, agents, seed = (
-                positions.tolist() for positions in np.unravel_index(piece, self.shape)
-            )
+            positions = (along.tolist() for along in np.unravel_index(piece, self.shape))
             members: dict[tuple[int, int, int], list[Run]] = {}
-            for row, m, r, g, a, s in zip(
-                piece.tolist(), memory, rate, game, agents, seed, strict=True
-            ):
+            for row, m, r, g, a, rho, kappa, s in zip(piece.tolist(), *positions, strict=True):
                 played = self.game.values[g]
                 epsilon = self.epsilon(self.memory.values[m], self.rate.values[r], played)
-                members.setdefault((m, a, s), []).append(Run(row, epsilon, played))
+                run = Run(row, epsilon, played, selections[rho][kappa])
+                members.setdefault((m, a, s), []).append(run)
             yield from ((self.cohort(*place), runs) for place, runs in members.items())
 
 
@@ -116,9 +128,9 @@ def make_grid(
 ) -> Grid:
     """Check the times and the start, raising ValueError or TypeError at the first bad one."""
     require_one(duration=duration, periods=periods)
-    most_agents = max(space.agents.values) or 0
+    sizes = space.most_agents, space.sample_bytes
     intervals, samples = zip(
-        *(_schedule(m, most_agents, duration, periods, interval) for m in space.memory.values),
+        *(_schedule(m, *sizes, duration, periods, interval) for m in space.memory.values),
         strict=True,
     )
     weights = values.strategy("start", start)
@@ -126,17 +138,23 @@ def make_grid(
 
 
 def _schedule(
-    memory: int, agents: int, duration: object, periods: object, interval: object
+    memory: Memory,
+    agents: int,
+    sample_bytes: int,
+    duration: object,
+    periods: object,
+    interval: object,
 ) -> tuple[float, int]:
     """The time between samples, and their number."""
     # No cycle is shorter than the memory, so the default gives each at least four samples.
-    step = float(max(1, memory // 4)) if interval is None else values.positive("interval", interval)
+    default = float(max(1, longest(memory) // 4))
+    step = default if interval is None else values.positive("interval", interval)
     if duration is not None:
         length = values.positive("duration", duration)
         asked = f"duration {length:g}"
     else:
-        length = values.positive("periods", periods) * onset_period(memory)
-        asked = f"periods {periods} (a duration of {length:g} at memory {memory})"
+        length = values.positive("periods", periods) * onset_period(longest(memory))
+        asked = f"periods {periods} (a duration of {length:g} at {describe(memory)})"
 
     steps = length / step * (1 + 1e-12)  # So that 0.3 holds three steps of 0.1.
     if steps < 1:
@@ -144,7 +162,7 @@ def _schedule(
     if steps >= values.MAX_SAMPLES:
         raise ValueError(
             f"{asked} at interval {step:g} makes {steps:.3g} samples, "
-            f"{SAMPLE_BYTES * steps / 1e9:,.0f} GB, in a run; "
+            f"{sample_bytes * steps / 1e9:,.0f} GB, in a run; "
             f"the limit is {values.MAX_SAMPLES:.0e} samples"
         )
     if agents * length / 2 > values.MAX_PAIRINGS:

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from rsp_core import __version__
 from rsp_core.model.game import MOVES
-from rsp_core.model.grid import Grid
+from rsp_core.model.grid import Grid, Trajectories
+from rsp_core.model.population import longest
 from rsp_core.model.space import ABSENT, Space
 
 LONG_NAMES = {
@@ -20,11 +21,17 @@ LONG_NAMES = {
     "game": "game",
     "matrix": "exact payoff matrix, own move by row",
     "agents": "number of agents L",
+    "mix": "population, as memory:head count",
+    "population": "head count at the start",
+    "rho": "weight of the latest payoff in a score, ρ",
+    "kappa": "chance of a copy after a pairing, κ",
     "seed": "seed",
     "interval": "time between samples",
     "time": "time",
     "move": "move",
     "weight": "population mean weight",
+    "headcount": "number of agents",
+    "score": "mean score of an agent",
 }
 
 
@@ -51,7 +58,7 @@ def dataset(
 
 
 def _parameters(space: Space) -> dict[str, xr.Variable]:
-    coordinates = {}
+    coordinates, along = {}, space.memory.name
 
     def add(name: str, along: str, values: list[object]) -> None:
         dimensions = (along,) if along in space.sizes else ()
@@ -63,9 +70,17 @@ def _parameters(space: Space) -> dict[str, xr.Variable]:
             add(axis.name, axis.name, labels)
     add("matrix", "game", [game.exact for game in space.game.values])
     if isinstance(space, Grid):
-        add("interval", "memory", list(space.intervals))
+        add("interval", along, list(space.intervals))
+    if space.mixed:
+        coordinates["memory"] = xr.Variable("memory", space.memories)
+        counts = [[mix.present.get(m, 0) for m in space.memories] for mix in space.memory.values]
+        population = xr.Variable(("mix", "memory"), counts)
+        coordinates["population"] = population if space.memory.listed else population[0]
+    if space.evolving:
+        coordinates["agents"] = coordinates["population"].sum("memory")
 
-    squared = coordinates["memory"] ** 2
+    squared = xr.Variable(along, [longest(memory) ** 2 for memory in space.memory.values])
+    squared = squared if space.memory.listed else squared[0]
     if space.rate.name == "epsilon_m2":
         coordinates["epsilon"] = (coordinates["epsilon_m2"] / squared).T
     elif space.rate is not ABSENT:
@@ -79,19 +94,27 @@ def _parameters(space: Space) -> dict[str, xr.Variable]:
 def by_pair(space: Space, table: NDArray[Any], *further: str) -> xr.Variable:
     """A variable from an array along `space.pairs` and then along further parameters or labels."""
     table = table.reshape(len(space.memory.values), len(space.game.values), *table.shape[1:])
-    variable = xr.Variable(("memory", "game", *further), table)
+    variable = xr.Variable((space.memory.name, "game", *further), table)
     present = [axis.name for axis in space.axes if axis.name in variable.dims]
     single = {name: 0 for name in present if name not in space.sizes}
     return variable.transpose(*present, ...).isel(single)
 
 
-def trajectories(grid: Grid, weights: NDArray[np.float64]) -> xr.Dataset:
-    """The dataset of an array from `grid.blank_weights`."""
-    weight = xr.Variable(
-        (*grid.sizes, time_dimension(grid), "move"),
-        weights.reshape(*grid.sizes.values(), *weights.shape[1:]),
-    )
-    return dataset(grid, {}, times(grid), weight=weight)
+def layout(grid: Grid, name: str) -> tuple[tuple[str, ...], type]:
+    """A trajectory's dimensions and type. Head counts are integers, unless some end in NaN."""
+    dimensions = *grid.sizes, time_dimension(grid), "move" if name == "weight" else "memory"
+    whole = name == "headcount" and len(set(grid.samples)) == 1
+    return dimensions, np.int64 if whole else np.float64
+
+
+def trajectories(grid: Grid, arrays: Trajectories) -> xr.Dataset:
+    """The dataset of the arrays from `grid.blank_trajectories`."""
+    variables = {}
+    for name, array in arrays.items():
+        dimensions, kind = layout(grid, name)
+        shaped = array.reshape(*grid.sizes.values(), *array.shape[1:])
+        variables[name] = xr.Variable(dimensions, np.asarray(shaped, kind))
+    return dataset(grid, {}, times(grid), **variables)
 
 
 def moves() -> dict[str, xr.Variable]:
@@ -105,4 +128,4 @@ def times(grid: Grid) -> dict[str, xr.Variable]:
         return {"time": xr.Variable("time", steps * grid.intervals[0], named), **moves()}
     time = np.outer(grid.intervals, steps)
     time[steps >= np.array(grid.samples)[:, None]] = np.nan
-    return {"time": xr.Variable(("memory", "sample"), time, named), **moves()}
+    return {"time": xr.Variable((grid.memory.name, "sample"), time, named), **moves()}

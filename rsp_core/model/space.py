@@ -3,15 +3,17 @@
 import math
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import product
 from typing import Any, NamedTuple
 
 from rsp_core.model import values
-from rsp_core.model.game import Game, as_game, is_one_game
+from rsp_core.model.game import MOVES, Game, as_game, is_one_game
+from rsp_core.model.population import Memory, as_population, check_memory, describe, longest
 
-# The critical ε of each pair of a memory and a game.
-Critical = Callable[[list[tuple[int, Game]]], list[float]]
+Pair = tuple[Memory, Game]
+# The critical ε of each pair.
+Critical = Callable[[list[Pair]], list[float]]
 
 
 class Axis(NamedTuple):
@@ -28,16 +30,50 @@ ABSENT = Axis("", (None,), listed=False)
 
 @dataclass(frozen=True)
 class Space:
-    memory: Axis
+    memory: Axis  # Of whole numbers, or named `mix` and of populations.
     rate: Axis  # One of epsilon, epsilon_m2 and epsilon_ratio.
     game: Axis
     agents: Axis
+    rho: Axis
+    kappa: Axis
     seed: Axis
-    critical: Mapping[tuple[int, Game], float]  # Empty unless the rate is epsilon_ratio.
+    critical: Mapping[Pair, float]  # Empty unless the rate is epsilon_ratio.
 
     @property
-    def axes(self) -> tuple[Axis, Axis, Axis, Axis, Axis]:
-        return self.memory, self.rate, self.game, self.agents, self.seed
+    def axes(self) -> tuple[Axis, Axis, Axis, Axis, Axis, Axis, Axis]:
+        return self.memory, self.rate, self.game, self.agents, self.rho, self.kappa, self.seed
+
+    @property
+    def mixed(self) -> bool:
+        return self.memory.name == "mix"
+
+    @property
+    def evolving(self) -> bool:
+        return self.kappa is not ABSENT
+
+    @cached_property
+    def memories(self) -> list[int]:
+        """Every memory length that occurs, ascending."""
+        if not self.mixed:
+            return sorted(self.memory.values)
+        return sorted({memory for mix in self.memory.values for memory, _ in mix.counts})
+
+    @cached_property
+    def columns(self) -> dict[str, int]:
+        """The trajectories that a run has, and how many numbers each takes in a sample."""
+        by_memory = ("headcount", "score") if self.evolving else ()
+        return {"weight": len(MOVES), **{name: len(self.memories) for name in by_memory}}
+
+    @property
+    def sample_bytes(self) -> int:
+        return 8 * sum(self.columns.values())
+
+    @property
+    def most_agents(self) -> int:
+        """In any run. A theory has none."""
+        if self.evolving:
+            return int(max(mix.agents for mix in self.memory.values))
+        return max(self.agents.values) or 0
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -54,34 +90,35 @@ class Space:
         return math.prod(self.shape)
 
     @property
-    def pairs(self) -> list[tuple[int, Game]]:
+    def pairs(self) -> list[Pair]:
         """Each memory with each game."""
         return list(product(self.memory.values, self.game.values))
 
-    def epsilon(self, memory: int, rate: float, game: Game) -> float:
+    def epsilon(self, memory: Memory, rate: float, game: Game) -> float:
         if self.rate.name == "epsilon_ratio":
             return rate * self.critical[memory, game]
-        return rate / memory**2 if self.rate.name == "epsilon_m2" else rate
+        return rate / longest(memory) ** 2 if self.rate.name == "epsilon_m2" else rate
 
-    def epsilons(self, memory: int, game: Game) -> list[float]:
+    def epsilons(self, memory: Memory, game: Game) -> list[float]:
         return [self.epsilon(memory, rate, game) for rate in self.rate.values]
 
 
 def make_space(
-    memory: object,
+    memory: Axis,
     payoffs: object,
     rate: Axis = ABSENT,
     agents: Axis = ABSENT,
     seed: Axis = ABSENT,
+    selection: tuple[Axis, Axis] = (ABSENT, ABSENT),
 ) -> Space:
     """Check the parameters, raising ValueError or TypeError at the first bad one."""
-    space = Space(memory_axis(memory), rate, _games(payoffs), agents, seed, {})
+    space = Space(memory, rate, _games(payoffs), agents, *selection, seed, {})
     if space.size > values.MAX_RUNS:
         factors = " × ".join(f"{size:,} ({name})" for name, size in space.sizes.items())
         raise ValueError(f"{factors} makes {space.size:,} runs; the limit is {values.MAX_RUNS:,}")
     if rate.name == "epsilon_m2":
-        for memory in min(space.memory.values), max(space.memory.values):
-            _check_derived(space, memory, space.game.values[0], f"at memory {memory}")
+        for end in min(memory.values, key=longest), max(memory.values, key=longest):
+            _check_derived(space, end, space.game.values[0], f"at {describe(end)}")
     return space
 
 
@@ -92,12 +129,33 @@ def placed(space: Space, critical: Critical) -> Space:
     pairs = space.pairs
     space = replace(space, critical=dict(zip(pairs, critical(pairs), strict=True)))
     for memory, game in pairs:
-        _check_derived(space, memory, game, f"at memory {memory} in game {game}")
+        _check_derived(space, memory, game, f"at {describe(memory)} in game {game}")
     return space
 
 
 def memory_axis(memory: object) -> Axis:
-    return axis("memory", memory, partial(values.whole, least=1, most=values.MAX_MEMORY))
+    return axis("memory", memory, check_memory)
+
+
+def population_axis(population: object, **rivals: object) -> Axis:
+    """`rivals` are the parameters that a population replaces, which must be None."""
+    if given := [name for name, value in rivals.items() if value is not None]:
+        raise TypeError(
+            f"population cannot be given together with {' or '.join(given)}: it already says how "
+            "many agents have each memory"
+        )
+    return axis("population", population, as_population)._replace(name="mix")
+
+
+def memory_or_population(memory: object, population: object) -> Axis:
+    if population is not None:
+        return population_axis(population, memory=memory)
+    require_one(memory=memory, population=None)
+    return memory_axis(memory)
+
+
+def selection_axes(rho: object, kappa: object) -> tuple[Axis, Axis]:
+    return axis("rho", rho, values.proportion), axis("kappa", kappa, values.proportion)
 
 
 def rate_axis(**rates: object) -> Axis:
@@ -140,7 +198,7 @@ def _games(payoffs: Any) -> Axis:
     return Axis("game", games, listed=True)
 
 
-def _check_derived(space: Space, memory: int, game: Game, where: str) -> None:
+def _check_derived(space: Space, memory: Memory, game: Game, where: str) -> None:
     rates = [rate for rate in space.rate.values if rate] or [0.0]
     for rate in max(rates), min(rates):
         name = f"epsilon (from {space.rate.name} {rate:g} {where})"

@@ -72,6 +72,10 @@ def not_negative(name: str, value: object) -> float:
     return number(name, value, "a number from 0 up", lambda x: x >= 0)
 
 
+def proportion(name: str, value: object) -> float:
+    return number(name, value, "a number in [0, 1]", lambda x: 0 <= x <= 1)
+
+
 def learning_rate(name: str, value: object) -> float:
     allowed = f"a number in [0, 1] (and at least {MIN_EPSILON:g}, unless 0)"
     return number(name, value, allowed, lambda x: x == 0 or MIN_EPSILON <= x <= 1)
@@ -81,10 +85,7 @@ def strategy(name: str, value: Any) -> tuple[float, float, float]:
     allowed = "three weights (rock, scissors, paper) in [0, 1] that sum to 1"
     if not is_list(value):
         raise TypeError(complaint(name, value, allowed))
-    weights = [
-        number(f"each weight in {name}", weight, "in [0, 1]", lambda x: 0 <= x <= 1)
-        for weight in plain(value)
-    ]
+    weights = [proportion(f"each weight in {name}", weight) for weight in plain(value)]
     if len(weights) != 3 or abs(sum(weights) - 1) > 1e-6:
         raise ValueError(complaint(name, value, allowed))
     return weights[0], weights[1], weights[2]

@@ -3,18 +3,21 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from rsp_core.kernel.builds import Build
+from rsp_core.kernel.builds import Build, contest_bytes
 from rsp_core.kernel.loader import usable_builds
-from rsp_core.kernel.rules import Rule, learning_rule
+from rsp_core.kernel.rules import Rule, learning_rule, mixed_rules
 from rsp_core.model.cohort import Cohort
-from rsp_core.model.grid import SAMPLE_BYTES, Grid, Run
+from rsp_core.model.grid import WEIGHT_BYTES, Grid, Run
 
 # A short vector plays one run faster than scalar code does, so small states keep their idle lanes.
 _SPARE_BYTES = 32 * 2**20
 
 
 class Batch(NamedTuple):
-    """Runs that advance together, one to a lane."""
+    """Runs that advance together, each with a lane and a rule.
+
+    Under selection it is one run, with a rule for each memory that has agents.
+    """
 
     build: Build
     cohort: Cohort
@@ -24,13 +27,17 @@ class Batch(NamedTuple):
 
 def batch_bytes(build: Build, memory: int, agents: int, samples: int) -> int:
     """The agents' state, and the weights of every lane."""
-    return build.state_bytes(memory, agents) + build.lanes * samples * SAMPLE_BYTES
+    return build.state_bytes(memory, agents) + build.lanes * samples * WEIGHT_BYTES
 
 
 def state_bytes(grid: Grid) -> int:
     """What the agents of the grid's largest run need, alone in one lane."""
     alone = Build("portable", 1, wide=True)
-    return alone.state_bytes(max(grid.memory.values), max(grid.agents.values))
+    return alone.state_bytes(grid.memories[-1], grid.most_agents) + selection_bytes(grid)
+
+
+def selection_bytes(grid: Grid) -> int:
+    return contest_bytes(len(grid.memories), grid.most_agents) if grid.evolving else 0
 
 
 def pack(cohorts: Iterable[tuple[Cohort, list[Run]]], budget: int) -> Iterator[Batch]:
@@ -40,10 +47,19 @@ def pack(cohorts: Iterable[tuple[Cohort, list[Run]]], budget: int) -> Iterator[B
         {(build.lanes, build.wide): build for build in usable_builds()}.values(),
         key=lambda build: build.lanes,
     )
+    by_width = {wide: [build for build in builds if build.wide == wide] for wide in (False, True)}
     for cohort, runs in cohorts:
+        if cohort.counts:
+            memories = [memory for memory, count in cohort.counts if count]
+            for run in runs:
+                rules = mixed_rules(memories, run.epsilon, run.game)
+                yield Batch(
+                    _choices(by_width[rules[0].wide], cohort, budget)[0], cohort, rules, (run,)
+                )
+            continue
         lanes = [(learning_rule(cohort.memory, run.epsilon, run.game), run) for run in runs]
         for wide in {rule.wide for rule, _ in lanes}:
-            choices = _choices([b for b in builds if b.wide == wide], cohort, budget)
+            choices = _choices(by_width[wide], cohort, budget)
             waiting = [lane for lane in lanes if lane[0].wide == wide]
             for begin in range(0, len(waiting), choices[-1].lanes):
                 rules, members = zip(*waiting[begin : begin + choices[-1].lanes], strict=True)

@@ -8,12 +8,9 @@ import xarray as xr
 from rsp_core.model import labels
 from rsp_core.model.game import Game
 from rsp_core.model.grid import DEFAULT_START, make_grid
-from rsp_core.model.space import agents_axis, make_space, rate_axis, seed_axis
-from rsp_core.runtime import machine
-from rsp_core.runtime.progress import progress
+from rsp_core.model.space import agents_axis, make_space, memory_axis, rate_axis, seed_axis
 from rsp_core.runtime.threads import thread_count
-from rsp_core.simulation import packing
-from rsp_core.simulation.engine import play_all
+from rsp_core.simulation.engine import play_grid
 from rsp_core.theory.onset import critical_epsilons
 
 
@@ -61,19 +58,11 @@ def simulate(
     threads = thread_count(workers)
     rate = rate_axis(epsilon=epsilon, epsilon_m2=epsilon_m2, epsilon_ratio=epsilon_ratio)
     grid = make_grid(
-        make_space(memory, payoffs, rate, agents_axis(agents), seed_axis(seed)),
+        make_space(memory_axis(memory), payoffs, rate, agents_axis(agents), seed_axis(seed)),
         critical_epsilons,
         duration=duration,
         periods=periods,
         interval=interval,
         start=start,
     )
-    state = packing.state_bytes(grid)
-    remedy = "a longer interval, a shorter duration or fewer runs, or use `rsp run`"
-    spare = machine.require_memory(state, grid.trajectory_bytes, remedy)
-    threads = min(threads, grid.size, spare // state)
-
-    weights, rows = grid.blank_weights(), grid.rows()
-    with progress("Simulating", grid.work(rows).sum()) as report:
-        play_all(packing.pack(grid.cohorts(rows), spare // (2 * threads)), weights, threads, report)
-    return labels.trajectories(grid, weights)
+    return labels.trajectories(grid, play_grid(grid, threads))

@@ -1,7 +1,9 @@
 """Gathering a sweep's shards into its results file."""
 
+import math
 import tempfile
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from typing import IO
 
@@ -10,12 +12,12 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from rsp_core.analysis import series
+from rsp_core.analysis import series, survival
 from rsp_core.analysis.measure import unsettled_notice, with_measures
 from rsp_core.analysis.scaling import FEWEST_MEMORIES, period_scaling
 from rsp_core.analysis.slabs import slabs
 from rsp_core.model import labels
-from rsp_core.model.grid import SAMPLE_BYTES, Grid
+from rsp_core.model.grid import Grid
 from rsp_core.runtime.progress import Report, progress_lines
 from rsp_core.sweep import store
 from rsp_core.sweep.plan import Plan
@@ -26,32 +28,36 @@ def merge(plan: Plan, name: str) -> list[str]:
     """Write the sweep's results file. Returns notices of any values that it lacks."""
     sweep = plan.config.sweeps[name]
     grid = sweep.grid
-    measures = series.blank(grid.size)
+    cycles = series.blank(grid.size)
+    fates = survival.blank(grid.size, len(grid.memories)) if grid.evolving else {}
     theory, theory_notice = predictions(sweep, name)
-    report = progress_lines(f"Merging {name}", 2 * grid.size)
-    with (
-        store.atomically(plan.layout.result(name)) as draft,
+    kept = grid.columns if sweep.trajectories else {}
+    report = progress_lines(f"Merging {name}", (1 + len(kept)) * grid.size)
+    with store.atomically(plan.layout.result(name)) as draft, ExitStack() as stack:
         # Shards go by seed and results by ε, and netCDF is slow to write one run at a time. So
-        # trajectories are put in order in a plain file first.
-        tempfile.TemporaryFile(dir=draft.parent) as ordered,
-    ):
+        # trajectories are put in order in plain files first.
+        ordered = {
+            key: stack.enter_context(tempfile.TemporaryFile(dir=draft.parent)) for key in kept
+        }
         for file, rows, places in _shards(plan, name):
-            for variable, column in measures.items():
+            for variable, column in (cycles | fates).items():
                 column[rows] = file[variable][:][places]
-            if sweep.trajectories:
-                _scatter(file, rows, places, ordered, max(grid.samples))
+            for variable, copy in ordered.items():
+                _scatter(file, variable, rows[np.argsort(places)], copy, max(grid.samples))
             report(len(rows))
 
-        result = with_measures(labels.dataset(grid, {}), grid.sizes, measures, sweep.move)
-        if grid.rate.name != "epsilon" and len(grid.memory.values) >= FEWEST_MEMORIES:
+        result = labels.dataset(grid, {})
+        result = with_measures(result, grid.sizes, cycles, series.long_names(sweep.move))
+        by_memory = {**grid.sizes, "memory": len(grid.memories)}
+        result = with_measures(result, by_memory, fates, survival.LONG_NAMES)
+        if grid.rate.name != "epsilon" and grid.sizes.get("memory", 1) >= FEWEST_MEMORIES:
             result = result.assign(period_scaling(result))
         result = result.assign(theory).assign_attrs(sweep.provenance())
-        (result.assign_coords(labels.times(grid)) if sweep.trajectories else result).to_netcdf(
-            draft, engine="netcdf4"
-        )
-        if sweep.trajectories:
-            _append_weight(draft, grid, result, ordered, report)
-    return list(filter(None, [unsettled_notice(measures["settled"]), theory_notice]))
+        result = result.assign_coords(labels.times(grid) if kept else {})
+        result.to_netcdf(draft, engine="netcdf4")
+        for variable, copy in ordered.items():
+            _append(draft, variable, grid, result, copy, report)
+    return list(filter(None, [unsettled_notice(cycles["settled"]), theory_notice]))
 
 
 def _shards(
@@ -79,42 +85,37 @@ def _shards(
 
 
 def _scatter(
-    file: netCDF4.Dataset,
-    rows: NDArray[np.int64],
-    places: NDArray[np.int64],
-    ordered: IO[bytes],
-    longest: int,
+    file: netCDF4.Dataset, name: str, rows: NDArray[np.int64], ordered: IO[bytes], longest: int
 ) -> None:
-    """Copy each run to its row's position, padded with NaN to the longest."""
-    targets = rows[np.argsort(places)]
+    """Copy each of the file's runs to its row's position, padded with NaN to the longest."""
     ends = np.cumsum(file["samples"][:])
     begins = np.append(0, ends[:-1])
-    padded = np.empty((longest, 3))
-    for slab in slabs([len(rows)], 3 * longest):
+    padded = np.empty((longest, file[name].shape[1]))
+    for slab in slabs([len(rows)], padded.size):
         first = begins[slab][0]
-        weights = file["weight"][first : ends[slab][-1]]
-        for row, begin, end in zip(targets[slab], begins[slab], ends[slab], strict=True):
-            padded[: end - begin], padded[end - begin :] = (
-                weights[begin - first : end - first],
-                np.nan,
-            )
-            ordered.seek(row * longest * SAMPLE_BYTES)
+        data = file[name][first : ends[slab][-1]]
+        for row, begin, end in zip(rows[slab], begins[slab], ends[slab], strict=True):
+            padded[: end - begin], padded[end - begin :] = data[begin - first : end - first], np.nan
+            ordered.seek(row * padded.nbytes)
             ordered.write(padded.data)
 
 
-def _append_weight(
-    path: Path, grid: Grid, result: xr.Dataset, ordered: IO[bytes], report: Report
+def _append(
+    path: Path, name: str, grid: Grid, result: xr.Dataset, ordered: IO[bytes], report: Report
 ) -> None:
-    along, longest = labels.time_dimension(grid), max(grid.samples)
-    extra = [str(name) for name in result.coords if name not in result.dims]
+    (dimensions, kind), shape = labels.layout(grid, name), (max(grid.samples), grid.columns[name])
     runs = np.broadcast_to(False, tuple(grid.sizes.values()))
     with netCDF4.Dataset(path, "a") as file:
-        weight = file.createVariable("weight", "f8", (*grid.sizes, along, "move"), fill_value=False)
-        weight.long_name = labels.LONG_NAMES["weight"]
-        weight.coordinates = " ".join(extra if along == "time" else [*extra, "time"])
+        variable = file.createVariable(name, np.dtype(kind).str, dimensions, fill_value=False)
+        variable.long_name = labels.LONG_NAMES[name]
+        variable.coordinates = " ".join(
+            str(key)
+            for key, coordinate in result.coords.items()
+            if key not in result.dims and set(coordinate.dims) <= set(dimensions)
+        )
         ordered.seek(0)
-        for slab in slabs(runs.shape, 3 * longest):
+        for slab in slabs(runs.shape, math.prod(shape)):
             count = np.size(runs[slab])
-            data = np.frombuffer(ordered.read(count * longest * SAMPLE_BYTES))
-            weight[(*slab, ...)] = data.reshape(*np.shape(runs[slab]), longest, 3)
+            data = np.frombuffer(ordered.read(8 * count * math.prod(shape)))
+            variable[(*slab, ...)] = data.reshape(*np.shape(runs[slab]), *shape)
             report(count)

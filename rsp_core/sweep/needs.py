@@ -3,7 +3,6 @@
 import shutil
 
 from rsp_core.kernel.builds import BUILDS
-from rsp_core.model.grid import SAMPLE_BYTES
 from rsp_core.runtime import machine
 from rsp_core.simulation import packing
 from rsp_core.sweep.sections import Sweep
@@ -13,17 +12,18 @@ from rsp_core.sweep.store import Layout
 BATCH_BYTES = 2**30
 # The interpreter, its libraries, and the runs that are waiting to be measured.
 _BASE_BYTES = 250 * 10**6
-_MEASURING_BYTES_PER_SAMPLE = 64
-_STORED_BYTES_PER_RUN = 64
+_MEASURING_COPIES = 3
+_STORED_BYTES_PER_RUN, _STORED_BYTES_PER_MEMORY = 64, 25
 
 
 def job_bytes(sweep: Sweep) -> int:
     """The most memory that one of the sweep's shards takes."""
     grid = sweep.grid
-    largest = max(grid.memory.values), max(grid.agents.values), max(grid.samples)
+    largest = grid.memories[-1], grid.most_agents, max(grid.samples)
     sizes = sorted(packing.batch_bytes(build, *largest) for build in BUILDS if build.wide)
     batch = max(sizes[0], min(2 * sizes[-1], BATCH_BYTES))  # Narrow builds have twice the lanes.
-    return _BASE_BYTES + batch + _MEASURING_BYTES_PER_SAMPLE * max(grid.samples)
+    measuring = _MEASURING_COPIES * grid.sample_bytes * max(grid.samples)
+    return _BASE_BYTES + batch + packing.selection_bytes(grid) + measuring
 
 
 def require_memory(sweep: Sweep) -> None:
@@ -35,8 +35,10 @@ def require_memory(sweep: Sweep) -> None:
 
 def require_disk(sweep: Sweep, layout: Layout) -> None:
     """Trajectories exist three times while they are merged: in shards, reordered, and merged."""
-    trajectory = SAMPLE_BYTES * max(sweep.grid.samples) if sweep.trajectories else 0
-    one_copy = sweep.grid.size * (_STORED_BYTES_PER_RUN + trajectory)
+    grid = sweep.grid
+    trajectory = grid.sample_bytes * max(grid.samples) if sweep.trajectories else 0
+    measures = _STORED_BYTES_PER_RUN + _STORED_BYTES_PER_MEMORY * grid.columns.get("score", 0)
+    one_copy = grid.size * (measures + trajectory)
     # Stored shards may be this sweep's own, from a run that is being resumed.
     stored = sum(path.stat().st_size for path in layout.stored("shards", "").glob("*.nc"))
     needed = 3 * one_copy - min(stored, one_copy)

@@ -79,6 +79,7 @@ def _shards(sweep: Sweep) -> list[Shard]:
     grid = sweep.grid
     discard = None if sweep.discard is None else not_negative("discard", sweep.discard).hex()
     settings = f"{store.VERSIONS} {discard} {sweep.move} {sweep.trajectories}"
+    settings += f" {grid.memories}" if grid.evolving else ""
     shards = []
     with progress("Planning", grid.size) as report:
         for begin, end in pairwise(_cuts(grid)):
@@ -90,7 +91,8 @@ def _shards(sweep: Sweep) -> list[Shard]:
 
 def _cuts(grid: Grid) -> list[int]:
     """Where shards begin and end in playing order. No cut divides a full vector of lanes."""
-    cohort = len(grid.rate.values) * len(grid.game.values)
+    # Runs under selection play alone.
+    cohort = 1 if grid.evolving else len(grid.rate.values) * len(grid.game.values)
     starts = np.add.outer(np.arange(0, grid.size, cohort), np.arange(0, cohort, _LANES)).ravel()
     rows = grid.rows()[starts]
     runs = np.diff(starts, append=grid.size)

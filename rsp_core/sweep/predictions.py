@@ -1,6 +1,7 @@
 """The theory that results files hold."""
 
 import math
+from dataclasses import replace
 
 import xarray as xr
 
@@ -10,21 +11,29 @@ from rsp_core.sweep import store
 from rsp_core.sweep.config import Config
 from rsp_core.sweep.sections import Sweep
 from rsp_core.theory import limit_cycle
+from rsp_core.theory.critical_share import critical_shares
 from rsp_core.theory.fluctuations import noise_cycles
 from rsp_core.theory.hopf import onsets
+from rsp_core.theory.onset import MAX_MEMORIES
 
 
 def predictions(sweep: Sweep, name: str) -> tuple[dict[str, xr.Variable], str | None]:
     """A sweep's variables from theory, and a notice if some could not be found."""
     grid = sweep.grid
-    work = len(grid.pairs) + 2 * sweep.theory * math.prod(grid.shape[:3])
+    if grid.evolving and max(len(mix.present) for mix in grid.memory.values) > MAX_MEMORIES:
+        return {}, f"There is no predicted onset for more than {MAX_MEMORIES} memory lengths."
+    space = Space(*grid.axes[:4], ABSENT, ABSENT, ABSENT, grid.critical)
+    two_memories = grid.evolving and len(grid.memories) == 2
+    work = len(grid.pairs) + (2 * sweep.theory + two_memories) * math.prod(grid.shape[:3])
     report = progress_lines(f"Theory for {name}", work)
-    onset = onsets(Space(grid.memory, ABSENT, grid.game, ABSENT, ABSENT, {}), "agents", report)
+    onset = onsets(replace(space, rate=ABSENT, agents=ABSENT), "agents", report)
     variables = {key: onset[key].variable for key in ("epsilon_c", "period_c", "status")}
+    if two_memories:
+        shares = critical_shares(space, grid.memories, "agents", report)
+        variables["critical_share"] = shares.share.variable
     if not sweep.theory:
         return variables, None
 
-    space = Space(*grid.axes[:4], ABSENT, grid.critical)
     below = noise_cycles(space, sweep.move, report)
     above = limit_cycle.cycles(space, "agents", sweep.move, 1, report)
     for key in "amplitude", "period":

@@ -8,7 +8,18 @@ from pydantic import Field
 from rsp_core.analysis import series
 from rsp_core.model.game import Game
 from rsp_core.model.grid import DEFAULT_START, Grid, make_grid
-from rsp_core.model.space import Space, agents_axis, make_space, rate_axis, seed_axis
+from rsp_core.model.space import (
+    ABSENT,
+    Axis,
+    Space,
+    agents_axis,
+    make_space,
+    memory_axis,
+    population_axis,
+    rate_axis,
+    seed_axis,
+    selection_axes,
+)
 from rsp_core.sweep import store
 from rsp_core.sweep.ranges import expand
 from rsp_core.sweep.schema import Section
@@ -26,6 +37,9 @@ class Request(Section):
     def as_json(self) -> str:
         return self.model_dump_json(exclude_none=True)
 
+    def _expanded(self, name: str) -> object:
+        return expand(name, getattr(self, name), whole=name in ("memory", "agents", "seed"))
+
     def digest(self) -> str:
         """Identifies what the results file should hold."""
         return store.digest(f"{store.VERSIONS} {THEORY_VERSION} {self.as_json()}".encode()).hex()
@@ -40,14 +54,17 @@ class Request(Section):
 
 
 class Sweep(Request):
-    """The parameters of `simulate` and `measure`, whose own checks apply to the values."""
+    """The parameters of `simulate` or `evolve`, and of `measure`, whose own checks apply."""
 
-    memory: Any
+    memory: Any = None
+    population: Any = None
     epsilon: Any = None
     epsilon_m2: Any = None
     epsilon_ratio: Any = None
     payoffs: Any
-    agents: Any
+    agents: Any = None
+    rho: Any = None
+    kappa: Any = None
     duration: Any = None
     periods: Any = None
     interval: Any = None
@@ -61,19 +78,18 @@ class Sweep(Request):
 
     @cached_property
     def grid(self) -> Grid:
-        rates = {
-            name: expand(name, getattr(self, name), whole=False)
-            for name in ("epsilon", "epsilon_m2", "epsilon_ratio")
-        }
+        memory, agents, selection = self._agents()
+        rates = {name: self._expanded(name) for name in ("epsilon", "epsilon_m2", "epsilon_ratio")}
         space = make_space(
-            expand("memory", self.memory, whole=True),
+            memory,
             _with_games(self.payoffs),
             rate_axis(**rates),
-            agents_axis(expand("agents", self.agents, whole=True)),
-            seed_axis(expand("seed", self.seed, whole=True)),
+            agents,
+            seed_axis(self._expanded("seed")),
+            selection,
         )
         if self.theory:
-            step_noise.check_memory(max(space.memory.values))
+            step_noise.check_memory(space.memories[-1])
         return make_grid(
             space,
             lambda pairs: self._critical or critical_epsilons(pairs),
@@ -82,6 +98,27 @@ class Sweep(Request):
             interval=self.interval,
             start=self.start,
         )
+
+    def _agents(self) -> tuple[Axis, Axis, tuple[Axis, Axis]]:
+        """The axes of the memory, of the number of agents, and of selection."""
+        if self.population is None:
+            if self.rho is not None or self.kappa is not None:
+                raise ValueError(
+                    "rho and kappa need a population, such as `population: {10: 199, 100: 1}`, in "
+                    "place of memory and agents"
+                )
+            memory, agents = self._required("memory", "agents")
+            return memory_axis(memory), agents_axis(agents), (ABSENT, ABSENT)
+        mix = population_axis(self.population, memory=self.memory, agents=self.agents)
+        if self.theory:
+            raise ValueError("`theory: true` is for one memory, and cannot go with a population")
+        return mix, ABSENT, selection_axes(*self._required("rho", "kappa"))
+
+    def _required(self, *names: str) -> list[object]:
+        for name in names:
+            if getattr(self, name) is None:
+                raise ValueError(f"the sweep lacks the key {name!r}")
+        return [self._expanded(name) for name in names]
 
     def pin_onsets(self, critical: list[float]) -> None:
         """Place `epsilon_ratio` by these values of ε_c, and do not find them again."""
@@ -105,7 +142,7 @@ class Onsets(Request):
 
     @cached_property
     def space(self) -> Space:
-        return make_space(expand("memory", self.memory, whole=True), _with_games(self.payoffs))
+        return make_space(memory_axis(self._expanded("memory")), _with_games(self.payoffs))
 
     def check(self) -> None:
         check_form(self.form)

@@ -51,12 +51,14 @@ def run_keys(grid: Grid, rows: NDArray[np.int64]) -> NDArray[np.bytes_]:
     start = " ".join(weight.hex() for weight in grid.start)
     keys = {}
     for cohort, runs in grid.cohorts(rows):
+        mix = ",".join(f"{memory}:{count}" for memory, count in cohort.counts if count)
         shared = (
-            f"{RESULTS_VERSION} {cohort.memory} {cohort.agents} {cohort.seed} {start} "
+            f"{RESULTS_VERSION} {mix or cohort.memory} {cohort.agents} {cohort.seed} {start} "
             f"{cohort.interval.hex()} {cohort.samples}"
         )
-        for row, epsilon, game in runs:
-            keys[row] = digest(f"{shared} {epsilon.hex()} {game.exact}".encode())
+        for row, epsilon, game, selection in runs:
+            rates = f" {selection.rho.hex()} {selection.kappa.hex()}" if mix else ""
+            keys[row] = digest(f"{shared} {epsilon.hex()} {game.exact}{rates}".encode())
     return np.array([keys[row] for row in rows.tolist()], f"S{KEY_BYTES}")
 
 

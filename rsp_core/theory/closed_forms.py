@@ -9,12 +9,14 @@ import xarray as xr
 from numpy.typing import ArrayLike
 
 from rsp_core.model import labels
+from rsp_core.model.population import longest
 from rsp_core.model.scales import ONSET_EPSILON_M2, onset_period
-from rsp_core.model.space import ABSENT, make_space, rate_axis
+from rsp_core.model.space import ABSENT, make_space, memory_axis, rate_axis
 from rsp_core.runtime.progress import progress
 from rsp_core.theory import hopf
 from rsp_core.theory.equations import Complexes
-from rsp_core.theory.roots import leading_roots
+from rsp_core.theory.linear import Linear
+from rsp_core.theory.roots import growth
 
 LONG_NAMES = {
     **hopf.LONG_NAMES,
@@ -43,7 +45,7 @@ def closed_forms(
     """
     given = epsilon is not None or epsilon_m2 is not None
     rate = rate_axis(epsilon=epsilon, epsilon_m2=epsilon_m2) if given else ABSENT
-    space = make_space(memory, (1, 1, 1), rate)
+    space = make_space(memory_axis(memory), (1, 1, 1), rate)
     m = np.array(space.memory.values, float)
     b = 1.5 * np.sqrt(m / math.pi)
     lean = 3 * math.sqrt(3) / (8 * math.pi)
@@ -61,7 +63,7 @@ def closed_forms(
     roots = []
     with progress("Finding roots", len(m)) as report:
         for pair in space.pairs if given else ():
-            roots.append(_roots(pair[0], space.epsilons(*pair)))
+            roots.append(_roots(longest(pair[0]), space.epsilons(*pair)))
             report(1)
     return labels.dataset(
         space,
@@ -78,5 +80,5 @@ def _roots(memory: int, epsilons: list[float]) -> Complexes:
         age = memory * np.asarray(rate)
         return np.asarray(-scipy.special.expm1(-age) / age)
 
-    gain = 0.75j * math.sqrt(3 * memory / math.pi)
-    return leading_roots(transform, memory, [gain], 1, epsilons)
+    turn = 0.75 * math.sqrt(3 * memory / math.pi) * np.array([[[0, 1], [-1, 0]]])
+    return growth(Linear([memory], np.ones(1), [transform], turn, np.ones(1)), epsilons)

@@ -32,14 +32,12 @@ class Scheme(NamedTuple):
     fading: Floats  # and the steps before those have a matrix each.
 
 
-class Handover(NamedTuple):
-    """What shorter steps leave to longer ones, as differences from the start."""
+class Stretch(NamedTuple):
+    """What shorter steps leave to longer ones."""
 
-    now: Floats
-    remembered: Floats  # Their share of the remembered mean, by (longer step, node, move).
-
-
-NO_PAST = Handover(np.zeros(3), np.zeros((0, 0, 0)))
+    latest: Floats  # As differences from the start, by (step, point, move), the newest last.
+    step: float
+    end: float
 
 
 class _Step(NamedTuple):
@@ -69,12 +67,17 @@ def age_range(stages: int) -> tuple[float, float]:
     return scipy.special.gammaincinv(stages, _TAIL), scipy.special.gammainccinv(stages, _TAIL)
 
 
-def hand_over(memory: int, stages: int, latest: Floats, short: float, long: float) -> Handover:
-    """From the points of the latest short steps, the newest last."""
-    nodes = np.add.outer(np.arange(math.ceil(age_range(stages)[1] / long)), _step().points[1:])
-    begun = np.add.outer(long * nodes, short * np.arange(len(latest), 0, -1))
-    shares = _shares(memory, stages, short, begun)
-    return Handover(latest[-1, -1], np.einsum("snlp,lpm->snm", shares, latest, order="C"))
+def inherited(
+    memory: int, stages: int, past: list[Stretch], now: float, step: float, count: int
+) -> Floats:
+    """The past's share of the remembered mean in the coming steps, by (step, node, move)."""
+    reach = min(count, math.ceil(age_range(stages)[1] / step)) if past else 0
+    nodes = step * np.add.outer(np.arange(reach), _step().points[1:])
+    total = np.zeros((*nodes.shape, 3))
+    for latest, short, end in past:
+        begun = np.add.outer(nodes, now - end + short * np.arange(len(latest), 0, -1))
+        total += np.einsum("snlp,lpm->snm", _shares(memory, stages, short, begun), latest)
+    return total
 
 
 @cache

@@ -1,7 +1,7 @@
 """Solving the delay equations, with ever shorter steps until two solutions agree."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -9,8 +9,9 @@ import numpy as np
 
 from rsp_core.analysis.noise import Floats
 from rsp_core.kernel.loader import compiled
+from rsp_core.model.replies import TIE
 from rsp_core.theory import collocation
-from rsp_core.theory.equations import ConvergenceError, Equations, drift
+from rsp_core.theory.equations import ConvergenceError, System
 
 TOLERANCE = 1e-6
 MAX_STEPS = 10**9
@@ -19,11 +20,11 @@ _MOST_PASSES = 10
 _ROUNDING = 1e-15
 
 
-def first_step(memory: int, epsilon: float, interval: float) -> float:
+def first_step(memories: Iterable[int], epsilon: float, interval: float) -> float:
     """The response turns over a change of 1/√m in x̄, which moves at no more than ε or 1/m."""
     if not epsilon:
         return math.inf
-    step = 2.5 * max(1 / (epsilon * math.sqrt(memory)), math.sqrt(memory))
+    step = 2.5 * min(max(1 / (epsilon * math.sqrt(m)), math.sqrt(m)) for m in memories)
     # The start fades in a time of 1/ε. That needs resolving only if samples fall within it.
     step = min(step, max(4 / epsilon, interval / 4))
     # A rung of a ladder, so that neighbouring values of ε share their matrices.
@@ -31,7 +32,7 @@ def first_step(memory: int, epsilon: float, interval: float) -> float:
 
 
 class Problem(NamedTuple):
-    equations: Equations
+    system: System
     epsilon: float
     start: Floats
     interval: float
@@ -40,21 +41,21 @@ class Problem(NamedTuple):
 
 def solve(problem: Problem, weights: Floats) -> Iterator[float]:
     """Fill `weights` by (sample, move), yielding shares of the work that add up to 1."""
-    equations, epsilon, start, interval, tolerance = problem
+    system, epsilon, start, interval, tolerance = problem
     # Rounding alone would drive the solution off an unstable fixed point.
-    rounding = _ROUNDING * math.sqrt(equations.memory)
-    if not epsilon or np.abs(drift(equations.response(), start)[0]).max() <= rounding:
+    if not epsilon or _drift(system, start) <= _ROUNDING * math.sqrt(system.longest):
         weights[:] = start
         yield 1
         return
 
-    longest = min(first_step(equations.memory, epsilon, interval), interval * (len(weights) - 1))
-    steps = np.array([min(longest, max(equations.memory, 4)), longest], float)
+    memories = [group.memory for group in system.groups]
+    longest = min(first_step(memories, epsilon, interval), interval * (len(weights) - 1))
+    steps = np.array([*(min(longest, max(memory, 4)) for memory in memories), longest], float)
     previous, gap, left = np.full_like(weights, np.inf), math.inf, 1.0
     for _ in range(_MOST_PASSES):
         left /= 2
         with suppress(ConvergenceError):  # Shorter steps will converge.
-            for done in _pass(problem, weights, *steps):
+            for done in _pass(problem, weights, steps):
                 yield left * done
             previous -= weights
             gap = max(previous.max(), -previous.min())
@@ -65,41 +66,66 @@ def solve(problem: Problem, weights: Floats) -> Iterator[float]:
             previous[:] = weights
         steps *= _SHORTEN
     raise ConvergenceError(
-        f"the delay equations did not converge for {equations} at epsilon {epsilon:g}: the two "
+        f"the delay equations did not converge for {system} at epsilon {epsilon:g}: the two "
         f"finest solutions differ by {gap:.1e}, and the tolerance is {tolerance:g}. They may be "
         "chaotic there, or start beside an unstable point. Ask for a shorter duration, or a "
         "larger tolerance"
     )
 
 
-def _pass(problem: Problem, weights: Floats, short: float, long: float) -> Iterator[float]:
-    """One solution, which takes short steps until the start has left the memory.
+def _drift(system: System, weights: Floats) -> float:
+    """The fastest change over ε, if every agent has held these weights for ever."""
+    replies = np.array([group.response()(weights)[0] for group in system.groups])
+    return float(np.abs(replies[:, :TIE] - (1 - replies[:, TIE:]) * weights).max())
+
+
+def _pass(problem: Problem, weights: Floats, steps: Floats) -> Iterator[float]:
+    """One solution, which takes each memory's own short steps until the start has left it.
 
     The weights have a corner at time 0, whose echoes long steps would all miss in the same way.
     """
-    equations, epsilon, start, interval, tolerance = problem
-    memory, stages, total = equations.memory, equations.stages, interval * (len(weights) - 1) / long
-    echoes = collocation.age_range(stages)[1] + 2 * memory
-    opening = [(short, math.ceil(echoes / short))] if short < long else []
-    handover, now, taken = collocation.NO_PAST, 0.0, 0
-    for step, count in [*opening, (long, math.ceil(total) + 1)]:
-        scheme = collocation.scheme(memory, stages, epsilon, step)
+    system, epsilon, start, interval, tolerance = problem
+    groups, duration, long = system.groups, interval * (len(weights) - 1), steps[-1]
+    echoes = [collocation.age_range(group.stages)[1] + 2 * group.memory for group in groups]
+    past: list[collocation.Stretch] = []
+    own, now, taken = np.zeros((len(groups), 3)), 0.0, 0
+    for step, until in zip(steps, [*echoes, math.inf], strict=True):
+        if until <= now or (step == long and until < math.inf):
+            continue
+        count = math.ceil((min(until, duration + step) - now) / step)
+        schemes = [
+            collocation.scheme(group.memory, group.stages, epsilon, step) for group in groups
+        ]
+        members = [
+            compiled("_delay").Group(
+                group.compiled_response(),
+                share,
+                scheme,
+                weight,
+                collocation.inherited(group.memory, group.stages, past, now, step, count),
+            )
+            for group, share, scheme, weight in zip(
+                groups, system.shares, schemes, own, strict=True
+            )
+        ]
         stepper = compiled("_delay").Stepper(
-            equations.compiled_response(),
-            scheme,
+            members,
+            schemes[0],
             start,
-            handover,
             weights[taken:],
             ((taken * interval - now) / step, interval / step),
-            max(_ROUNDING, tolerance / (total + 100)),
-            _ROUNDING * (1 + min(1, epsilon * step) * math.sqrt(memory)),
+            max(_ROUNDING, tolerance / (duration / long + 100)),
+            _ROUNDING * (1 + min(1, epsilon * step) * math.sqrt(system.longest)),
         )
         # Some tens of milliseconds of work.
-        stride = 1 + int(1e5 / (20 * math.sqrt(memory) + len(scheme.fading)))
+        cost = len(groups) * (20 * math.sqrt(system.longest) + len(schemes[-1].fading))
+        stride = 1 + int(1e5 / cost)
         for begin in range(0, count, stride):
-            if not stepper.advance(steps := min(stride, count - begin)):
+            if not stepper.advance(stretch := min(stride, count - begin)):
                 raise ConvergenceError
-            yield steps / count if step == long else 0
-        if step < long:
-            handover = collocation.hand_over(memory, stages, stepper.latest_steps(), short, long)
-            now, taken = step * count, stepper.samples
+            yield stretch / count if step == long else 0
+        now, taken = now + step * count, taken + stepper.samples
+        if taken == len(weights):
+            return
+        past.append(collocation.Stretch(stepper.latest_steps(), step, now))
+        own = np.array([member.latest for member in members])

@@ -1,6 +1,9 @@
-"""The two forms of dx/dt = ε [p(x̄) − (1 − p_tie(x̄)) x], where x̄ is the remembered mean of x."""
+"""The two forms of dx/dt = ε [p(x̄) − (1 − p_tie(x̄)) x], where x̄ is the remembered mean of x.
 
-from collections.abc import Callable
+In a mix, each memory has an x of its own, and remembers the mean over the whole population.
+"""
+
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +15,7 @@ from rsp_core.analysis.noise import Floats
 from rsp_core.kernel.loader import compiled
 from rsp_core.model.game import MOVES, Game
 from rsp_core.model.pivots import Pivots, pivots
+from rsp_core.model.population import Memory, shares
 from rsp_core.model.replies import TIE
 from rsp_core.model.values import complaint
 
@@ -76,12 +80,17 @@ class Equations:
         return table
 
 
-def drift(response: Response, weights: Floats) -> tuple[Floats, Floats, float]:
-    """For rock and scissors held at these weights: dx/dt over ε, its Jacobian J in x̄, and d.
+class System:
+    """The equations of each memory that has a share of the population, ascending."""
 
-    d = 1 − p_tie is the rate, over ε, at which a strategy is overwritten.
-    """
-    probability, derivative = response(weights)
-    damping = probability[:TIE].sum()
-    jacobian = derivative[:2] + np.outer(weights[:2], derivative[TIE])
-    return probability[:2] - damping * weights[:2], jacobian, damping
+    def __init__(self, shares: Mapping[Equations, float]) -> None:
+        self.groups = sorted(filter(shares.get, shares), key=lambda group: group.memory)
+        self.shares = np.array([shares[group] for group in self.groups])
+        self.game, self.longest = self.groups[0].game, self.groups[-1].memory
+
+    @classmethod
+    def of(cls, memory: Memory, game: Game, form: str) -> "System":
+        return cls({Equations(m, game, form): share for m, share in shares(memory).items()})
+
+    def __str__(self) -> str:
+        return f"memory {', '.join(str(group.memory) for group in self.groups)} in game {self.game}"

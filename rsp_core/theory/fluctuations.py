@@ -12,11 +12,11 @@ from rsp_core.analysis import series
 from rsp_core.analysis.noise import Floats
 from rsp_core.model import labels
 from rsp_core.model.game import Game
-from rsp_core.model.space import Space, agents_axis, make_space, placed, rate_axis
+from rsp_core.model.space import Space, agents_axis, make_space, memory_axis, placed, rate_axis
 from rsp_core.runtime.progress import Report, progress
 from rsp_core.theory import step_noise
-from rsp_core.theory.equations import ConvergenceError, Equations
-from rsp_core.theory.fixed_point import FixedPoint
+from rsp_core.theory.equations import ConvergenceError, System
+from rsp_core.theory.linear import Linear
 from rsp_core.theory.onset import critical_epsilons, find_onset
 from rsp_core.theory.roots import growth
 
@@ -52,7 +52,7 @@ def fluctuations(
     """
     series.move_index(move)
     rate = rate_axis(epsilon=epsilon, epsilon_m2=epsilon_m2, epsilon_ratio=epsilon_ratio)
-    space = make_space(memory, payoffs, rate, agents_axis(agents))
+    space = make_space(memory_axis(memory), payoffs, rate, agents_axis(agents))
     step_noise.check_memory(max(space.memory.values))
     space = placed(space, critical_epsilons)
     with progress("Integrating", math.prod(space.shape[:3])) as report:
@@ -63,17 +63,18 @@ def noise_cycles(space: Space, move: str, report: Report) -> xr.Dataset:
     table = np.full((len(space.pairs), len(space.rate.values), 2), np.nan)
     projection = _PROJECTIONS[series.move_index(move)]
     for (memory, game), rows in zip(space.pairs, table, strict=True):
-        onset = find_onset(equations := Equations(memory, game, "agents"))
+        onset = find_onset(system := System.of(memory, game, "agents"))
         covariances = None
         for epsilon, row in zip(space.epsilons(memory, game), rows, strict=True):
             if not epsilon:
                 row[0] = 0
             elif onset.point and onset.is_below(epsilon):
                 if covariances is None:
-                    covariances = step_noise.step_covariances(game, memory, onset.point.weights)
-                power = _spectrum(equations, onset.point, covariances, epsilon, projection)
-                (root,) = growth(equations, onset.point, [epsilon])
-                row[:] = _variance(power, root, equations), _period(power, root)
+                    weights = onset.point.weights
+                    covariances = step_noise.step_covariances(game, system.longest, weights)
+                power = _spectrum(onset.point.linear, covariances, epsilon, projection)
+                (root,) = growth(onset.point.linear, [epsilon])
+                row[:] = _variance(power, root, system), _period(power, root)
             report(1)
 
     variance, period = table[..., :1], table[..., 1:]
@@ -88,24 +89,23 @@ def noise_cycles(space: Space, move: str, report: Report) -> xr.Dataset:
     )
 
 
-def _spectrum(
-    equations: Equations, point: FixedPoint, covariances: Floats, epsilon: float, projection: Floats
-) -> Spectrum:
+def _spectrum(linear: Linear, covariances: Floats, epsilon: float, projection: Floats) -> Spectrum:
     """L times the power of one weight: H S H*, with H⁻¹ = (iω/ε + d) I − J ĝ(iω)."""
+    (transform,), (jacobian,), (damping,) = linear.transforms, linear.jacobians, linear.dampings
 
     def power(frequency: Floats) -> Floats:
         # ĝ has no value at exactly 0, and beyond the upper end the power underflows.
         frequency = np.clip(frequency, 1e-100, 1e100)
         rate = 1j * frequency[..., None, None]
-        prompt = (rate / epsilon + point.damping) * np.eye(2)
-        row = projection @ np.linalg.inv(prompt - point.jacobian * equations.transform(rate))
+        prompt = (rate / epsilon + damping) * np.eye(2)
+        row = projection @ np.linalg.inv(prompt - jacobian * transform(rate))
         noise = step_noise.spectrum(covariances, frequency)
         return np.asarray(np.einsum("...i,...ij,...j", row, noise, row.conj()).real)
 
     return power
 
 
-def _variance(power: Spectrum, root: complex, equations: Equations) -> float:
+def _variance(power: Spectrum, root: complex, system: System) -> float:
     """Tanh-sinh quadrature crowds its points at the ends, so a range ends at the resonance."""
     scale = abs(root)
     parts = scipy.integrate.tanhsinh(
@@ -113,7 +113,7 @@ def _variance(power: Spectrum, root: complex, equations: Equations) -> float:
     )
     total = float(parts.integral.sum())
     if not parts.error.sum() <= _ACCURACY * total:
-        raise ConvergenceError(f"the integral of the spectrum did not converge for {equations}")
+        raise ConvergenceError(f"the integral of the spectrum did not converge for {system}")
     return total * scale / math.pi
 
 

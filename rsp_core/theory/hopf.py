@@ -1,6 +1,6 @@
 """The onset of cycles, as users call it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -9,10 +9,10 @@ import xarray as xr
 
 from rsp_core.model import labels
 from rsp_core.model.game import Game
-from rsp_core.model.space import ABSENT, Space, make_space, placed, rate_axis
+from rsp_core.model.space import ABSENT, Space, make_space, memory_or_population, placed, rate_axis
 from rsp_core.runtime.progress import Report, progress
-from rsp_core.theory.equations import Complexes, Equations, check_form
-from rsp_core.theory.onset import critical_epsilons, find_onset
+from rsp_core.theory.equations import Complexes, System, check_form
+from rsp_core.theory.onset import check_size, critical_epsilons, find_onset
 from rsp_core.theory.roots import growth
 
 LONG_NAMES = {
@@ -27,7 +27,8 @@ LONG_NAMES = {
 
 def hopf(
     *,
-    memory: int | Iterable[int],
+    memory: int | Iterable[int] | None = None,
+    population: Mapping[int, int] | Iterable[Any] | None = None,
     payoffs: Game | Iterable[Any],
     form: str = "agents",
     epsilon: float | Iterable[float] | None = None,
@@ -39,6 +40,7 @@ def hopf(
     Parameters
     ----------
     memory, payoffs : As for `simulate`.
+    population : A fixed mix, as for `evolve`, in place of `memory`. Only its shares matter.
     form : "agents", which follows the simulated agents, or "paper", equations 28 and 29.
     epsilon, epsilon_m2, epsilon_ratio : Optionally one of these, for the growth rate there.
 
@@ -51,7 +53,9 @@ def hopf(
     form = check_form(form)
     rates = {"epsilon": epsilon, "epsilon_m2": epsilon_m2, "epsilon_ratio": epsilon_ratio}
     rate = rate_axis(**rates) if any(value is not None for value in rates.values()) else ABSENT
-    space = placed(make_space(memory, payoffs, rate), partial(critical_epsilons, form=form))
+    space = make_space(memory_or_population(memory, population), payoffs, rate)
+    check_size(space.memory.values)
+    space = placed(space, partial(critical_epsilons, form=form))
     with progress("Finding onsets", len(space.pairs)) as report:
         return onsets(space, form, report)
 
@@ -62,13 +66,13 @@ def onsets(space: Space, form: str, report: Report) -> xr.Dataset:
     roots = np.full((len(pairs), len(space.rate.values)), complex(np.nan, np.nan))
     statuses = []
     for row, pair in enumerate(pairs):
-        onset = find_onset(equations := Equations(*pair, form))
+        onset = find_onset(System.of(*pair, form))
         critical[row] = onset.epsilon, onset.period
         statuses.append(onset.status.value)
         if onset.point:
             fixed[row] = onset.point.weights
             if space.rate is not ABSENT:
-                roots[row] = growth(equations, onset.point, space.epsilons(*pair))
+                roots[row] = growth(onset.point.linear, space.epsilons(*pair))
         report(1)
 
     return labels.dataset(

@@ -15,11 +15,11 @@ from rsp_core.analysis.measure import UnsettledWarning
 from rsp_core.analysis.noise import Floats
 from rsp_core.model import labels
 from rsp_core.model.game import Game
-from rsp_core.model.space import Space, make_space, placed, rate_axis
+from rsp_core.model.space import Space, make_space, memory_axis, placed, rate_axis
 from rsp_core.runtime.progress import Report, progress
 from rsp_core.runtime.threads import Task, run_all, thread_count
 from rsp_core.theory import delay
-from rsp_core.theory.equations import ConvergenceError, Equations, check_form
+from rsp_core.theory.equations import ConvergenceError, System, check_form
 from rsp_core.theory.onset import Status, critical_epsilons, find_onset
 from rsp_core.theory.roots import growth
 
@@ -54,7 +54,8 @@ def limit_cycle(
     form, threads = check_form(form), thread_count(workers)
     series.move_index(move)
     rate = rate_axis(epsilon=epsilon, epsilon_m2=epsilon_m2, epsilon_ratio=epsilon_ratio)
-    space = placed(make_space(memory, payoffs, rate), partial(critical_epsilons, form=form))
+    space = make_space(memory_axis(memory), payoffs, rate)
+    space = placed(space, partial(critical_epsilons, form=form))
     with progress("Solving", space.size) as report:
         result = cycles(space, form, move, threads, report)
     if notice := unsettled_notice(result):
@@ -68,15 +69,15 @@ def cycles(space: Space, form: str, move: str, threads: int, report: Report) -> 
 
     def tasks() -> Iterator[Task]:
         for pair, rows in zip(space.pairs, table, strict=True):
-            onset, epsilons = find_onset(equations := Equations(*pair, form)), space.epsilons(*pair)
+            onset, epsilons = find_onset(system := System.of(*pair, form)), space.epsilons(*pair)
             roots = np.zeros(len(epsilons), complex)
             if onset.point and onset.status in (Status.ONSET, Status.OSCILLATING):
-                roots = growth(equations, onset.point, epsilons)
+                roots = growth(onset.point.linear, epsilons)
             for epsilon, root, row in zip(epsilons, roots, rows, strict=True):
                 if onset.is_at(epsilon):
                     row[:2] = 0, onset.period
                 elif onset.point and root.real > 0:
-                    yield _settle(equations, onset.point.weights, epsilon, root, column, row)
+                    yield _settle(system, onset.point.weights, epsilon, root, column, row)
                     continue
                 report(1)
 
@@ -104,18 +105,18 @@ def unsettled_notice(result: xr.Dataset) -> str | None:
 
 
 def _settle(
-    equations: Equations, fixed_point: Floats, epsilon: float, root: complex, move: int, row: Floats
+    system: System, fixed_point: Floats, epsilon: float, root: complex, move: int, row: Floats
 ) -> Task:
     """Write the amplitude, the period and whether they have settled into `row`."""
-    period = max(2 * math.pi / abs(root), 2 * equations.memory)
+    period = max(2 * math.pi / abs(root), 2 * system.longest)
     # Near onset the amplitude relaxes at twice the growth rate.
     duration = max(_FEWEST_PERIODS * period, 8 / root.real)
-    interval = min(period / 64, delay.first_step(equations.memory, epsilon, math.inf) / 12)
-    nudge = 0.3 / math.sqrt(equations.memory)
+    interval = min(period / 64, delay.first_step([system.longest], epsilon, math.inf) / 12)
+    nudge = 0.3 / math.sqrt(system.longest)
     start = (1 - nudge) * fixed_point + [nudge, 0, 0]
 
     row[2], left = False, 1.0
-    problem = delay.Problem(equations, epsilon, start, interval, _ACCURACY / 10)
+    problem = delay.Problem(system, epsilon, start, interval, _ACCURACY / 10)
     lengths = _LONGER * duration / interval
     with suppress(ConvergenceError):
         for samples in lengths[lengths <= _MOST_SAMPLES]:

@@ -1,6 +1,6 @@
 """The delay equations, as users call them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -10,19 +10,21 @@ import xarray as xr
 from rsp_core.analysis.noise import Floats
 from rsp_core.model import labels, values
 from rsp_core.model.game import Game
-from rsp_core.model.grid import DEFAULT_START, SAMPLE_BYTES, Grid, make_grid
-from rsp_core.model.space import make_space, rate_axis
+from rsp_core.model.grid import DEFAULT_START, WEIGHT_BYTES, Grid, make_grid
+from rsp_core.model.population import describe, shares
+from rsp_core.model.space import make_space, memory_or_population, rate_axis
 from rsp_core.runtime import machine
 from rsp_core.runtime.progress import progress
 from rsp_core.runtime.threads import Task, run_all, thread_count
 from rsp_core.theory import delay
-from rsp_core.theory.equations import Equations, check_form
+from rsp_core.theory.equations import System, check_form
 from rsp_core.theory.onset import critical_epsilons
 
 
 def mean_field(
     *,
-    memory: int | Iterable[int],
+    memory: int | Iterable[int] | None = None,
+    population: Mapping[int, int] | Iterable[Any] | None = None,
     epsilon: float | Iterable[float] | None = None,
     epsilon_m2: float | Iterable[float] | None = None,
     epsilon_ratio: float | Iterable[float] | None = None,
@@ -39,6 +41,7 @@ def mean_field(
 
     Parameters
     ----------
+    population : A fixed mix, as for `evolve`, in place of `memory`. Only its shares matter.
     form : "agents", which follows the simulated agents, or "paper", equations 28 and 29.
     tolerance : Steps are shortened until no weight, at any sample, changes by more than this.
 
@@ -57,7 +60,7 @@ def mean_field(
     tolerance = values.number("tolerance", tolerance, allowed, lambda x: 1e-11 <= x <= 0.1)
     rate = rate_axis(epsilon=epsilon, epsilon_m2=epsilon_m2, epsilon_ratio=epsilon_ratio)
     grid = make_grid(
-        make_space(memory, payoffs, rate),
+        make_space(memory_or_population(memory, population), payoffs, rate),
         partial(critical_epsilons, form=form),
         duration=duration,
         periods=periods,
@@ -66,14 +69,14 @@ def mean_field(
     )
     _check_steps(grid)
     threads = min(threads, grid.size)
-    coarser = threads * SAMPLE_BYTES * max(grid.samples)
+    coarser = threads * WEIGHT_BYTES * max(grid.samples)
     remedy = "a longer interval, a shorter duration or fewer runs"
     machine.require_memory(0, grid.trajectory_bytes + coarser, remedy)
 
-    weights = grid.blank_weights()
+    outputs = grid.blank_trajectories()
     with progress("Solving", grid.size) as report:
-        run_all(_tasks(grid, form, tolerance, weights), threads, report)
-    return labels.trajectories(grid, weights).assign_attrs(form=form)
+        run_all(_tasks(grid, form, tolerance, outputs["weight"]), threads, report)
+    return labels.trajectories(grid, outputs).assign_attrs(form=form)
 
 
 def _tasks(grid: Grid, form: str, tolerance: float, weights: Floats) -> Iterator[Task]:
@@ -83,9 +86,9 @@ def _tasks(grid: Grid, form: str, tolerance: float, weights: Floats) -> Iterator
         grid.memory.values, grid.intervals, grid.samples, by_memory, strict=True
     ):
         for game, runs in zip(grid.game.values, block.swapaxes(0, 1), strict=True):
-            equations = Equations(memory, game, form)
+            system = System.of(memory, game, form)
             for epsilon, run in zip(grid.epsilons(memory, game), runs, strict=True):
-                problem = delay.Problem(equations, epsilon, start, interval, tolerance)
+                problem = delay.Problem(system, epsilon, start, interval, tolerance)
                 yield delay.solve(problem, run[:samples])
 
 
@@ -95,9 +98,9 @@ def _check_steps(grid: Grid) -> None:
     ):
         epsilon = max(grid.epsilon(memory, max(grid.rate.values), g) for g in grid.game.values)
         duration = interval * (samples - 1)
-        steps = duration / delay.first_step(memory, epsilon, interval)
+        steps = duration / delay.first_step(shares(memory), epsilon, interval)
         if steps > delay.MAX_STEPS:
             raise ValueError(
-                f"duration {duration:g} at memory {memory} and epsilon {epsilon:g} takes "
+                f"duration {duration:g} at {describe(memory)} and epsilon {epsilon:g} takes "
                 f"{steps:.3g} steps; the limit is {delay.MAX_STEPS:.0e}"
             )

@@ -1,7 +1,7 @@
 """The smallest ε at which the fixed point gives way to cycles."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -10,16 +10,20 @@ import scipy
 from numpy.typing import ArrayLike
 
 from rsp_core.analysis.noise import Floats
-from rsp_core.model.game import Game
+from rsp_core.model.population import Memory, describe, shares
+from rsp_core.model.space import Pair
 from rsp_core.runtime.progress import progress
-from rsp_core.theory.equations import Equations
+from rsp_core.theory.equations import Complexes, System
 from rsp_core.theory.fixed_point import FixedPoint, find_fixed_point, mixed_equilibrium
+from rsp_core.theory.linear import Linear
 
 # Part of every results file's digest. Raise it whenever the theory stored there changes.
 THEORY_VERSION = 1
 # Of ε_c, where it places runs. Later digits can differ between machines.
 _DIGITS = 10
 _SCAN = 512
+# Finding an onset takes a time that grows as the cube of this.
+MAX_MEMORIES = 32
 
 
 class Status(StrEnum):
@@ -45,70 +49,83 @@ class Onset(NamedTuple):
         return self.status is Status.STABLE or (epsilon < self.epsilon and not self.is_at(epsilon))
 
 
-def find_onset(equations: Equations) -> Onset:
-    if not (equilibrium := mixed_equilibrium(equations.game)):
-        return Onset(Status.NO_EQUILIBRIUM)
-    if not (point := find_fixed_point(equations, equilibrium)):
-        return Onset(Status.NO_FIXED_POINT)
-    # As ε → 0 the delay counts for nothing, and λ → ε (μ − d).
-    leading = max(point.gains, key=lambda gain: gain.real)
-    if leading.real >= point.damping:
-        return Onset(Status.OSCILLATING if leading.imag else Status.UNSTABLE, point)
+def check_size(memories: Iterable[Memory]) -> None:
+    if (most := max(len(shares(memory)) for memory in memories)) > MAX_MEMORIES:
+        raise ValueError(
+            f"population has {most:,} memory lengths; the limit for finding an onset is "
+            f"{MAX_MEMORIES}"
+        )
 
-    crossings = [
-        crossing
-        for gain in {*point.gains, leading.conjugate()}
-        for crossing in _crossings(equations, gain, point.damping)
-    ]
-    if not crossings:
+
+def find_onset(system: System) -> Onset:
+    if not (equilibrium := mixed_equilibrium(system.game)):
+        return Onset(Status.NO_EQUILIBRIUM)
+    if not (point := find_fixed_point(system, equilibrium)):
+        return Onset(Status.NO_FIXED_POINT)
+    leading = np.sort(point.linear.prompt_modes)[-1]
+    if leading.real >= 0:
+        return Onset(Status.OSCILLATING if leading.imag else Status.UNSTABLE, point)
+    if not (crossings := list(_crossings(point.linear))):
         return Onset(Status.STABLE, point)
     epsilon, frequency = min(crossings)
     return Onset(Status.ONSET, point, epsilon, 2 * math.pi / frequency)
 
 
-def critical_epsilons(pairs: list[tuple[int, Game]], form: str = "agents") -> list[float]:
+def critical_epsilons(pairs: list[Pair], form: str = "agents") -> list[float]:
     """The ε that an `epsilon_ratio` of 1 stands for, for each memory and game."""
+    check_size(memory for memory, _ in pairs)
     epsilons = []
     with progress("Finding onsets", len(pairs)) as report:
-        for pair in pairs:
-            onset = find_onset(equations := Equations(*pair, form))
+        for memory, game in pairs:
+            onset = find_onset(System.of(memory, game, form))
             if onset.status is not Status.ONSET:
                 raise ValueError(
-                    f"epsilon_ratio needs an onset, but {equations} has none ({onset.status}); "
-                    "give epsilon or epsilon_m2"
+                    f"epsilon_ratio needs an onset, but {describe(memory)} in game {game} has "
+                    f"none ({onset.status}); give epsilon or epsilon_m2"
                 )
             epsilons.append(float(f"{onset.epsilon:.{_DIGITS}g}"))
             report(1)
     return epsilons
 
 
-def _crossings(
-    equations: Equations, gain: complex, damping: float
-) -> Iterator[tuple[float, float]]:
-    """Each (ε, ω) with iω/ε + d = μ ĝ(iω), ω > 0 and ε in (0, 1], among the first lobes of ĝ.
+def _crossings(linear: Linear) -> Iterator[tuple[float, float]]:
+    """Each (ε, ω) with a mode equal to iω/ε, ω > 0 and ε in (0, 1], among the first lobes of ĝ.
 
     The real part does not involve ε, so it fixes ω. Later lobes repeat these with less gain.
     """
 
-    def excess(frequency: ArrayLike) -> Floats:
-        return (gain * equations.transform(1j * np.asarray(frequency))).real - damping
+    def modes(frequency: ArrayLike) -> Complexes:
+        """In order of their real parts, each of which is then continuous."""
+        return np.sort(linear.modes(1j * np.asarray(frequency)))
 
-    if abs(gain) <= damping:
-        return
-    # ĝ turns with the phase m·atan(ω), and |ĝ| ≤ 1 keeps ω under |μ|.
-    last = min(6 * math.pi / equations.memory, math.atan(abs(gain)))
-    scan = np.tan(np.linspace(last * 1e-20, last, _SCAN))
-    height = excess(scan)
-    # A hump that only just rises above zero could slip between two points.
-    rise = np.diff(height)
-    for k in np.flatnonzero((rise[:-1] > 0) & (rise[1:] < 0)) + 1:
-        if rise[k] - rise[k - 1] < height[k] <= 0:
-            bracket = tuple(scan[k - 1 : k + 2])
-            top = scipy.optimize.minimize_scalar(lambda x: -excess(x), bracket)
-            scan[k], height[k] = top.x, -top.fun
+    def excess(frequency: float, rank: int, sign: int = 1) -> float:
+        return sign * float(modes(frequency)[rank].real)
 
-    for k in np.flatnonzero(np.diff(height > 0)):
-        frequency = scipy.optimize.brentq(excess, scan[k], scan[k + 1], xtol=1e-300, rtol=1e-14)
-        turning = float((gain * equations.transform(1j * frequency)).imag)
-        if turning >= frequency:
-            yield frequency / turning, frequency
+    frequencies = _frequencies(linear)
+    for rank, height in enumerate(modes(frequencies).real.T):
+        # A hump that only just rises above zero could slip between two points.
+        scan, rise = frequencies.copy(), np.diff(height)
+        for k in np.flatnonzero((rise[:-1] > 0) & (rise[1:] < 0)) + 1:
+            if rise[k] - rise[k - 1] < height[k] <= 0:
+                top = scipy.optimize.minimize_scalar(excess, scan[k - 1 : k + 2], args=(rank, -1))
+                scan[k], height[k] = top.x, -top.fun
+
+        for k in np.flatnonzero(np.diff(height > 0)):
+            ends = scan[k], scan[k + 1]
+            frequency = scipy.optimize.brentq(excess, *ends, (rank,), xtol=1e-300, rtol=1e-14)
+            turning = float(modes(frequency)[rank].imag)
+            if turning >= frequency:
+                yield frequency / turning, frequency
+
+
+def _frequencies(linear: Linear) -> Floats:
+    """Evenly over three lobes of the longest memory, and then in ratios up to the shortest's."""
+    if not linear.strength:
+        return np.ones(1)
+    # ĝ turns with the phase m·atan(ω).
+    middle, last = (
+        min(6 * math.pi / memory, math.atan(linear.strength))
+        for memory in (linear.memories[-1], linear.memories[0])
+    )
+    further = np.geomspace(middle, last, 1 + math.ceil(_SCAN / 2 * math.log(last / middle)))
+    return np.tan(np.append(np.linspace(middle * 1e-20, middle, _SCAN), further[1:]))

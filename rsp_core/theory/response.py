@@ -8,8 +8,9 @@ import xarray as xr
 
 from rsp_core.model import labels, values
 from rsp_core.model.game import MOVES, Game
+from rsp_core.model.population import longest
 from rsp_core.model.replies import REPLIES
-from rsp_core.model.space import make_space
+from rsp_core.model.space import make_space, memory_axis
 from rsp_core.runtime import machine
 from rsp_core.runtime.progress import progress
 from rsp_core.theory.equations import Equations
@@ -38,7 +39,7 @@ def response(
     `probability(..., reply)` of rock, scissors, paper and a tie, and `derivative(..., reply,
     along)` along the weights on rock and on scissors, with paper taking up the change.
     """
-    space = make_space(memory, payoffs)
+    space = make_space(memory_axis(memory), payoffs)
     given = list(values.plain(weight)) if values.is_list(weight) else weight
     listed = isinstance(given, list) and any(map(values.is_list, given))
     points = np.array(
@@ -49,8 +50,8 @@ def response(
 
     probability, derivative = np.empty(shape), np.empty((*shape, 2))
     with progress("Summing", space.size * len(points)) as report:
-        for row, pair in enumerate(space.pairs):
-            evaluate = Equations(*pair, "agents").response()
+        for row, (length, game) in enumerate(space.pairs):
+            evaluate = Equations(longest(length), game, "agents").response()
             for column, point in enumerate(points):
                 probability[row, column], derivative[row, column] = evaluate(point)
                 report(1)

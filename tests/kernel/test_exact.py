@@ -26,7 +26,7 @@ def play(build, cohort, lanes):
 
 
 def assert_every_build_matches_the_twin(cohort, epsilon, game):
-    expected = twin.simulate(epsilon=epsilon, game=game, **cohort._asdict())
+    expected, _, _ = twin.simulate(cohort, epsilon, game)
     wide = learning_rule(cohort.memory, epsilon, game).wide
     neighbour = 1e-6 if wide else 0.3, Game.cyclic(1, 2, 3)
     for build in BUILDS:
@@ -46,6 +46,7 @@ def assert_every_build_matches_the_twin(cohort, epsilon, game):
         start=st.sampled_from([(0.4, 0.3, 0.3), (1.0, 0.0, 0.0), (0.0, 0.25, 0.75)]),
         interval=st.floats(0.1, 30),
         samples=st.integers(2, 10),
+        counts=st.just(()),
     ),
     epsilon=st.floats(0.001, 1) | st.floats(0, 2**-14),
     game=games,

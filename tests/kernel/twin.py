@@ -1,6 +1,8 @@
 """The kernel's loop in plain Python: same random numbers, same rounding, no tricks."""
 
+import math
 from collections import deque
+from fractions import Fraction
 
 import numpy as np
 from scipy import stats
@@ -16,7 +18,9 @@ def words(seed, stream):
         yield from (int(generator.random_raw()) for generator in generators)
 
 
-def simulate(memory, epsilon, game, agents, interval, samples, seed, start):
+def simulate(cohort, epsilon, game, selection=None):
+    """The weights, and under selection also the head counts and scores."""
+    memory, agents, seed, start, interval, samples, counts = cohort
     real, steps = (
         (np.float64, 2**53) if epsilon < 2**-14 or memory >= 2**15 else (np.float32, 2**24)
     )
@@ -37,17 +41,40 @@ def simulate(memory, epsilon, game, agents, interval, samples, seed, start):
             best = pure[earned.index(max(earned))]
             strategies[agent] = strategies[agent] * (1 - step) + step * best
 
-    def mean_weights():
+    def select(i, j, move_i, move_j):
+        rho, kappa = selection
+        scores[i] = (1 - rho) * scores[i] + rho * payoffs[move_i][move_j]
+        scores[j] = (1 - rho) * scores[j] + rho * payoffs[move_j][move_i]
+        if next(chances) >> 11 < round(kappa * 2**53) and scores[i] != scores[j]:
+            loser, winner = sorted([i, j], key=scores.__getitem__)
+            strategies[loser], seen[loser] = strategies[winner], seen[winner].copy()
+            scores[i] = scores[j] = (scores[i] + scores[j]) / 2
+
+    def sample():
         rock, both = np.cumsum(strategies, axis=0, dtype=float)[-1]  # Added in order, unlike sum.
-        return np.array([agents + rock, both - rock, agents - both]) / (2 * agents)
+        weight = np.array([agents + rock, both - rock, agents - both]) / (2 * agents)
+        own = [
+            [x for x, moves in zip(scores, seen, strict=True) if len(moves) == m] for m, _ in counts
+        ]
+        means = [np.cumsum(x)[-1] / len(x) * float(unit) if x else np.nan for x in own]
+        return weight, list(map(len, own)), means
+
+    # Scores are kept in the largest unit that makes every payoff whole.
+    unit = Fraction(1, math.lcm(*(x.denominator for row in game.matrix for x in row)))
+    unit *= math.gcd(*(int(x / unit) for row in game.matrix for x in row)) or 1
+    while max(abs(x) for row in game.matrix for x in row) > 2**64 * unit:
+        unit *= 2**32  # Against overflow. A power of two does not change the rounding.
+    payoffs = [[float(x / unit) for x in row] for row in game.matrix]
+    scores, chances = [0.0] * agents, words(seed, 3)
 
     bits = words(seed, 0)
     strategies = [first] * agents
-    seen = [deque([choose(first, next(bits)) for _ in range(memory)], memory) for _ in strategies]
+    lengths = [m for m, count in counts or [(memory, agents)] for _ in range(count)]
+    seen = [deque([choose(first, next(bits)) for _ in range(m)], m) for m in lengths]
 
     bits = words(seed, 1)
     uniform = np.random.Generator(np.random.SFC64(np.random.SeedSequence(seed, spawn_key=(2,))))
-    weights = [mean_weights()]
+    taken = [sample()]
     for pairings in stats.poisson.ppf(uniform.random(samples - 1), agents * interval / 2):
         for _ in range(int(pairings)):
             a, b = next(bits), next(bits)
@@ -56,5 +83,7 @@ def simulate(memory, epsilon, game, agents, interval, samples, seed, start):
             move_i, move_j = choose(strategies[i], a), choose(strategies[j], b)
             learn(i, move_j)
             learn(j, move_i)
-        weights.append(mean_weights())
-    return np.array(weights)
+            if selection:
+                select(i, j, move_i, move_j)
+        taken.append(sample())
+    return [np.array(column) for column in zip(*taken, strict=True)]

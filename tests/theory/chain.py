@@ -9,6 +9,12 @@ import numpy as np
 from scipy import integrate, special
 
 
+def leading_eigenvalue(matrix):
+    roots = np.linalg.eigvals(matrix)
+    root = roots[roots.real.argmax()]
+    return complex(root.real, abs(root.imag))
+
+
 class Chain:
     """The state is (rock, scissors) for x and for each of its Gamma-delayed copies."""
 
@@ -57,9 +63,7 @@ class Chain:
         return matrix
 
     def leading_root(self, weights, epsilon):
-        roots = np.linalg.eigvals(self.jacobian(0, self.rest(weights), epsilon))
-        root = roots[roots.real.argmax()]
-        return complex(root.real, abs(root.imag))
+        return leading_eigenvalue(self.jacobian(0, self.rest(weights), epsilon))
 
     def solve(self, epsilon, start, times, method="LSODA", accuracy=1e-12):
         """The weights on rock and scissors, by (time, move)."""
@@ -77,3 +81,51 @@ class Chain:
         )
         assert solution.success, solution.message
         return solution.y[:2].T
+
+
+class MixedChain:
+    """The state is (rock, scissors) for each memory's x, and then for their mean's delayed copies."""
+
+    def __init__(self, matrix, population, form="agents"):
+        self.chains = [Chain(matrix, memory, form) for memory in population]
+        self.shares = np.array(list(population.values())) / sum(population.values())
+        self.first, self.stages = int(form == "paper"), max(population)
+
+    def rest(self, weights):
+        chances = [chain.probabilities(weights) for chain in self.chains]
+        own = [p[:2] / (1 - p[3]) for p in chances]
+        return np.append(own, np.tile(weights[:2], self.stages))
+
+    def slope(self, _, state, epsilon):
+        own, copies = np.split(state.reshape(-1, 2), [len(self.chains)])
+        ages, changes = np.vstack([self.shares @ own, copies]), []
+        for chain, x in zip(self.chains, own, strict=True):
+            rock, scissors = ages[self.first :][: chain.memory].mean(axis=0)
+            p = chain.probabilities(np.array([rock, scissors, 1 - rock - scissors]))
+            changes.append(epsilon * (p[:2] - (1 - p[3]) * x))
+        return np.append(changes, ages[:-1] - ages[1:])
+
+    def leading_root(self, weights, epsilon):
+        """From central differences, which are good to about 1e-9."""
+        rest = self.rest(weights)
+        columns = [
+            self.slope(0, rest + nudge, epsilon) - self.slope(0, rest - nudge, epsilon)
+            for nudge in 1e-5 * np.eye(len(rest))
+        ]
+        return leading_eigenvalue(np.transpose(columns) / 2e-5)
+
+    def solve(self, epsilon, start, times):
+        state = np.tile(start[:2], len(self.chains) + self.stages)
+        solution = integrate.solve_ivp(
+            self.slope,
+            (0, times[-1]),
+            state,
+            "DOP853",
+            times,
+            args=(epsilon,),
+            rtol=1e-11,
+            atol=1e-11,
+        )
+        assert solution.success, solution.message
+        own = solution.y.T.reshape(len(times), -1, 2)[:, : len(self.chains)]
+        return self.shares @ own

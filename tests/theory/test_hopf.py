@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import rsp_core as rsp
 from rsp_core.theory import fixed_point, onset, roots
 from rsp_core.theory.equations import Equations
+from rsp_core.theory.linear import Linear
 from tests.theory.chain import Chain
 
 
@@ -99,8 +100,10 @@ def test_an_instability_too_narrow_for_the_scan_is_found():
     """A real gain just past the least that can oscillate: its two crossings nearly meet."""
     equations = Equations(50, rsp.Game.cyclic(1, 1, 1), "paper")
     least = 1 / equations.transform(1j * np.linspace(0.07, 0.11, 40_001)).real.min()
-    assert len(list(onset._crossings(equations, least * (1 + 1e-7), 1))) == 2
-    assert not list(onset._crossings(equations, least * (1 - 1e-7), 1))
+    for factor, crossings in (1 + 1e-7, 2), (1 - 1e-7, 0):
+        jacobian = np.diag([least * factor, 0])
+        linear = Linear([50], np.ones(1), [equations.transform], jacobian[None], np.ones(1))
+        assert len(list(onset._crossings(linear))) == crossings
 
 
 def test_solvers_that_do_not_converge_give_no_guess(monkeypatch):
