@@ -37,12 +37,12 @@ sweeps:
   long_run_share:
     population: {10: 199, 100: 1}
     epsilon: 0.01
-    payoffs: [[1, 1, 1], [1.125, 1, 1], [1.25, 1, 1], [1.375, 1, 1], [1.5, 1, 1],
-              [1.625, 1, 1], [1.75, 1, 1], [1.875, 1, 1], [2, 1, 1]]
+    payoffs: [[1, 1, 1], [1.05, 1, 1], [1.1, 1, 1], [1.15, 1, 1], [1.2, 1, 1],
+              [1.25, 1, 1], [1.5, 1, 1], [1.75, 1, 1], [2, 1, 1]]
     rho: 0.001
     kappa: 0.001
-    seed: {from: 0, to: 49}
-    duration: 100000  # A slight advantage takes long to spread.
+    seed: {from: 0, to: 39}
+    duration: 80000  # A slight advantage takes long to spread.
     trajectories: false
 
   figure_10:

@@ -21,6 +21,13 @@ def simulate():
 
 
 @pytest.fixture
+def evolve():
+    """The same for `rsp.evolve`."""
+    short = {"population": {4: 12, 12: 8}, "epsilon": 0.05, "payoffs": (2, 1, 1), "duration": 100}
+    return lambda **changes: rsp.evolve(**{**short, "rho": 0.1, "kappa": 0.02, **changes})
+
+
+@pytest.fixture
 def write_config(tmp_path, monkeypatch):
     """Write a config of one small sweep, with any keys replaced, in an empty working directory."""
     monkeypatch.chdir(tmp_path)

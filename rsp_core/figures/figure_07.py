@@ -28,15 +28,15 @@ def draw(results: xr.Dataset) -> Figure:
     counts, cycle, alive = figure.subplots(3, sharex=True, height_ratios=[5, 2, 2])
     for memory, colour in zip((short, long), style.COLOURS, strict=False):
         name, own = style.describe(memory, "memory"), {"memory": memory.memory.item()}
-        label = f"{name}, in seed {run.seed.item()}: the first in which the long memory survives"
+        label = f"{name}, seed {run.seed.item()}"
         counts.plot(time, run.headcount.sel(own), color=colour, linewidth=0.9, label=label)
         band = survivors.headcount.sel(own).quantile(_BAND, "seed")
-        label = f"{name}, {_BAND[0]:.0%} to {_BAND[1]:.0%} of all such seeds"
+        label = f"{name}, {_BAND[0]:.0%} to {_BAND[1]:.0%} of surviving seeds"
         counts.fill_between(time, *band, color=colour, alpha=0.2, linewidth=0, label=label)
     two_memories.mark_critical_share(counts.axhline, results, results.agents.item())
     counts.set(ylabel=results.headcount.long_name, title="A long memory invades until cycles begin")
     counts.set_ylim(bottom=0)
-    counts.legend(loc="center right", fontsize="small")
+    counts.legend(loc="center right", ncols=3, fontsize="x-small")
 
     cycle.plot(time, run.weight.sel(move="paper"), color="black", linewidth=0.5)
     cycle.set_ylabel(f"weight on paper\nin seed {run.seed.item()}")
@@ -48,7 +48,8 @@ def draw(results: xr.Dataset) -> Figure:
     alive.plot(time, (long.headcount > 0).mean("seed"), color=style.COLOURS[1], label=label)
     name = style.describe(long, "memory")
     alive.set(xlabel="time", ylabel=f"share of seeds\nwith {name}", ylim=(0, 1.05))
-    alive.margins(x=0)
+    alive.set_xlim(0, time.max().item())
     alive.legend(fontsize="small")
-    style.footnote(figure, style.fixed_parameters(results))
+    chosen = f"Seed {run.seed.item()} is the first in which the long memory survives to the end."
+    style.footnote(figure, f"{style.fixed_parameters(results)}\n{chosen}")
     return figure

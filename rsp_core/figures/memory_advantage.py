@@ -31,12 +31,12 @@ def draw(results: xr.Dataset) -> Figure:
         two_memories.mark_critical_share(axes.axvline, results.isel(mix=0))
     advantage.axhline(0, color="black", linewidth=0.6)
     advantage.set(
-        ylabel=f"payoff per game of {longer}, less that of {shorter}",
+        ylabel=f"mean payoff of {longer},\nless that of {shorter}",
         title="Cycles end the long memory's advantage",
     )
     if advantage.get_legend_handles_labels()[0]:
         advantage.legend(fontsize="small")
-    amplitude.set(xlabel=f"share of {longer}", ylabel=results.amplitude.long_name)
+    amplitude.set(xlabel=f"share of {longer}", ylabel="amplitude")
     amplitude.set_ylim(bottom=0)
     style.caption(figure, results)
     return figure

@@ -4,8 +4,17 @@ import xarray as xr
 from matplotlib.image import imread
 
 import rsp_core as rsp
-from rsp_core.figures import figure_10, onsets, period_scaling, style
+from rsp_core.figures import (
+    figure_07,
+    figure_10,
+    long_run_share,
+    memory_advantage,
+    onsets,
+    period_scaling,
+    style,
+)
 from rsp_core.figures.draw import draw
+from tests.sweep.test_populations import GRID, MIX
 
 ONSET = {
     "memory": [8, 5],
@@ -29,6 +38,13 @@ ODD_NAME = {"matrix": [[0, 2, -1], [-1, 0, 2], [2, -1, 0]], "name": r"_win $1 \o
         ("memories", {"memory": [2, 10, 20], "theory": True, "payoffs": [ODD_NAME, [1, 1, -1]]}),
         ("figure_10", {"epsilon": [1e-4, 1e-3, 1e-2, 1e-1]}),
         ("period_scaling", {**ONSET, "memory": [5, 8, 11]}),
+        ("mixes", {**MIX, **GRID}),
+        ("ten_memories", {**MIX, "population": dict.fromkeys(range(1, 11), 2), "seed": [0, 1]}),
+        ("figure_07", {**MIX, "population": {4: 9, 12: 0}, "seed": [0, 1]}),
+        ("figure_07", {**MIX, "population": [{4: 2, 12: 9}], "seed": [0, 1], "epsilon": [1e-3]}),
+        ("figure_10", {**MIX, "trajectories": False}),
+        ("memory_advantage", {}),
+        ("long_run_share", {**MIX, "payoffs": [ODD_NAME, [1, 1, 1]], "seed": [0, 1]}),
     ],
 )
 def test_any_sweep_gets_a_figure(run_sweep, name, changes):
@@ -57,6 +73,40 @@ def test_figure_10_has_the_theory_on_both_sides_of_onset(run_sweep):
     np.testing.assert_equal(np.array(noise.get_ydata()), [theory.sel(epsilon_m2=2), np.nan, np.nan])
     ends = [[400 * results.epsilon_c.item(), 0], [9, theory.sel(epsilon_m2=9)]]
     np.testing.assert_allclose(cycle.get_xydata()[[0, -1]], ends)
+
+
+def test_figure_7_shows_the_first_surviving_seed_and_says_so(run_sweep):
+    done = run_sweep(**{**MIX, "population": {4: 17, 12: 3}}, seed=list(range(20)), duration=300)
+    results = xr.load_dataset(done.layout.result("small"))
+    long = results.headcount.sel(memory=12)
+    (surviving,) = np.nonzero(long[:, -1].values)
+    assert surviving[0] > 0
+    assert figure_07.fits(results)
+    figure = figure_07.draw(results)
+    counts, _, alive = figure.axes
+    np.testing.assert_array_equal(counts.lines[1].get_ydata(), long[surviving[0]])
+    assert counts.lines[2].get_ydata()[0] == 20 * results.critical_share
+    assert f"Seed {surviving[0]} is the first" in figure.get_supxlabel()
+    assert f"{len(surviving)} of 20 seeds" in alive.get_legend().texts[0].get_text()
+
+
+def test_the_advantage_is_drawn_against_the_long_memorys_share(run_sweep):
+    mixes = [{4: 5, 12: 15}, {4: 9, 12: 1}]
+    done = run_sweep(**{**MIX, "population": mixes, "kappa": 0}, seed=[0, 1])
+    results = xr.load_dataset(done.layout.result("small"))
+    assert memory_advantage.fits(results)
+    advantage = results.mean_score.diff("memory").mean("seed").values.ravel()
+    points = memory_advantage.draw(results).axes[0].lines[0].get_xydata()
+    np.testing.assert_allclose(points, [[0.1, advantage[1]], [0.75, advantage[0]]])
+
+
+def test_the_long_run_share_is_drawn_against_asymmetry(run_sweep):
+    done = run_sweep(**MIX, payoffs=[[4, 2, 2], [3, 3, 3]], seed=[0, 1, 2], duration=200)
+    results = xr.load_dataset(done.layout.result("small"))
+    assert long_run_share.fits(results)
+    share = results.long_run_share.sel(memory=12).mean("seed").values
+    points = long_run_share.draw(results).axes[0].lines[0].get_xydata()
+    np.testing.assert_allclose(points, [[1, share[1]], [2, share[0]]])
 
 
 def test_onsets_have_three_branches_in_the_symmetric_game_and_one_in_others():

@@ -15,20 +15,28 @@ import pytest
 from rsp_core.runtime.progress import progress_lines
 
 ENDLESS = """
-from rsp_core import simulate
+from rsp_core import {0}
 print("ready", flush=True)
-simulate(epsilon=0.01, payoffs=(1, 1, 1), seed=range(4), duration=1e9, interval=1e8, {})
+{0}(epsilon=0.01, payoffs=(1, 1, 1), seed=range(4), duration=1e9, interval=1e8, {1})
 """
 
 
 def endless(size, stderr):
-    command = [sys.executable, "-c", ENDLESS.format(size)]
+    call = "evolve" if "population" in size else "simulate"
+    command = [sys.executable, "-c", ENDLESS.format(call, size)]
     process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=stderr)
     assert process.stdout.readline() == b"ready\n"
     return process
 
 
-@pytest.mark.parametrize("size", ["memory=20, agents=100", "memory=20_000, agents=50_000"])
+@pytest.mark.parametrize(
+    "size",
+    [
+        "memory=20, agents=100",
+        "memory=20_000, agents=50_000",
+        "population={9: 5, 10**6: 20}, rho=0.1, kappa=1",
+    ],
+)
 def test_ctrl_c_stops_a_run_that_is_quiet_in_a_pipe(size):
     with endless(size, subprocess.PIPE) as process:
         try:
@@ -76,13 +84,17 @@ def test_the_gil_is_released(simulate, monkeypatch):
     assert len(ticks) > 20
 
 
-def test_memory_does_not_grow_with_the_number_of_pairings(simulate):
+@pytest.mark.parametrize(
+    ("call", "size"),
+    [("simulate", {"agents": 10_000}), ("evolve", {"population": {4: 5000, 9: 5000}})],
+)
+def test_memory_does_not_grow_with_the_number_of_pairings(request, call, size):
     def peak(duration):
         tracemalloc.start()
-        simulate(agents=10_000, duration=duration, interval=duration / 100)
-        size = tracemalloc.get_traced_memory()[1]
+        request.getfixturevalue(call)(**size, duration=duration, interval=duration / 100)
+        most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        return size
+        return most
 
     peak(1)
     assert peak(4000) < peak(4) + 200_000  # Room for a longer table of Poisson probabilities.

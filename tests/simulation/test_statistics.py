@@ -1,6 +1,7 @@
 """The simulation against answers that share none of its code."""
 
 import random
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -9,17 +10,21 @@ from scipy import stats
 import rsp_core as rsp
 
 
-def event_by_event(matrix, memory, epsilon, agents, times, start, seed):
-    """The model as the paper tells it, with a clock for every pairing."""
-    dice = random.Random(seed)
-    strategies = [list(start) for _ in range(agents)]
-    seen = [dice.choices(range(3), start, k=memory) for _ in range(agents)]
+def event_by_event(matrix, memories, epsilon, times, start, seed, rho=0, kappa=0):
+    """The model as the paper tells it, with a clock for every pairing.
+
+    A sample holds the mean weights, the mean score and the mean length of a memory.
+    """
+    dice, agents = random.Random(seed), len(memories)
+    strategies, scores = [list(start) for _ in range(agents)], [0] * agents
+    seen = [dice.choices(range(3), start, k=memory) for memory in memories]
     clock, means = dice.expovariate(agents / 2), []
     for time in times:
         while clock < time:
             pair = dice.sample(range(agents), 2)
             moves = [dice.choices(range(3), strategies[i])[0] for i in pair]
-            for i, move in zip(pair, reversed(moves), strict=True):
+            for i, own, move in zip(pair, moves, reversed(moves), strict=True):
+                scores[i] += rho * (matrix[own][move] - scores[i])
                 seen[i] = [*seen[i][1:], move]
                 earned = [sum(row[other] for other in seen[i]) for row in matrix]
                 if earned.count(max(earned)) == 1:
@@ -27,9 +32,40 @@ def event_by_event(matrix, memory, epsilon, agents, times, start, seed):
                         (1 - epsilon) * weight + epsilon * (value == max(earned))
                         for weight, value in zip(strategies[i], earned, strict=True)
                     ]
+            low, high = sorted(pair, key=scores.__getitem__)
+            if scores[low] < scores[high] and dice.random() < kappa:
+                strategies[low], seen[low] = strategies[high], seen[high]
+                scores[low] = scores[high] = (scores[low] + scores[high]) / 2
             clock += dice.expovariate(agents / 2)
-        means.append(np.mean(strategies, axis=0))
+        means.append(
+            [*np.mean(strategies, axis=0), sum(scores) / agents, sum(map(len, seen)) / agents]
+        )
     return means
+
+
+def assert_same_distributions(ours, theirs):
+    # Rounded, so that values that the model repeats exactly compare as equal.
+    test = stats.ks_2samp(np.round(ours, 5), np.round(theirs, 5), axis=0, method="asymp")
+    assert test.pvalue.min() > 0.01 / test.pvalue.size
+
+
+def test_selection_matches_an_event_by_event_simulation():
+    matrix, start = [[1, 3, -1], [0, 0, 2], [2, -2, 1]], (0.6, 0.3, 0.1)
+    times, seeds, rates = [3, 6, 12], range(4000), {"rho": 0.25, "kappa": 0.3}
+    memories = [1, 1, 1, 3, 3, 8]
+    theirs = [event_by_event(matrix, memories, 0.2, times, start, s, **rates) for s in seeds]
+    runs = rsp.evolve(
+        population=Counter(memories),
+        epsilon=0.2,
+        payoffs=rsp.Game(matrix),
+        **rates,
+        duration=12,
+        interval=3,
+        start=start,
+        seed=seeds,
+    ).sel(time=times)
+    means = [(runs.headcount * each).sum("memory") / 6 for each in (runs.score, runs.memory)]
+    assert_same_distributions(np.dstack([runs.weight, *means]), theirs)
 
 
 @pytest.mark.parametrize(
@@ -38,7 +74,7 @@ def event_by_event(matrix, memory, epsilon, agents, times, start, seed):
 )
 def test_distributions_match_an_event_by_event_simulation(matrix, agents):
     start, times, seeds = (0.6, 0.3, 0.1), [3, 6, 12, 24], range(6000)
-    theirs = np.array([event_by_event(matrix, 4, 0.2, agents, times, start, s) for s in seeds])
+    theirs = np.array([event_by_event(matrix, [4] * agents, 0.2, times, start, s) for s in seeds])
     ours = rsp.simulate(
         memory=4,
         epsilon=0.2,
@@ -49,9 +85,7 @@ def test_distributions_match_an_event_by_event_simulation(matrix, agents):
         start=start,
         seed=seeds,
     ).weight.sel(time=times)
-    # Rounded, so that values that the model repeats exactly compare as equal.
-    test = stats.ks_2samp(ours.values.round(5), theirs.round(5), axis=0, method="asymp")
-    assert test.pvalue.min() > 0.01 / test.pvalue.size
+    assert_same_distributions(ours.values, theirs[..., :3])
 
 
 @pytest.mark.parametrize(

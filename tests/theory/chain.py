@@ -84,7 +84,7 @@ class Chain:
 
 
 class MixedChain:
-    """The state is (rock, scissors) for each memory's x, and then for their mean's delayed copies."""
+    """The state is (rock, scissors) for each memory's x, and then for their mean's copies."""
 
     def __init__(self, matrix, population, form="agents"):
         self.chains = [Chain(matrix, memory, form) for memory in population]
