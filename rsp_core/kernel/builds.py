@@ -44,8 +44,8 @@ class Build(NamedTuple):
 
 
 def contest_bytes(memories: int, agents: int) -> int:
-    """Under selection each memory has a rule, and each agent a score and the address of one."""
-    return 224 * memories + 16 * agents
+    """Under selection each memory has a rule, and each agent a score and three addresses."""
+    return 224 * memories + 32 * agents
 
 
 BUILDS = [

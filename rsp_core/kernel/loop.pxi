@@ -72,18 +72,16 @@ cdef struct Stream:
 
 cdef inline void draw(Generators* state, uint64_t* words, size_t count) noexcept nogil:
     """SFC64 words, from each generator in turn."""
-    cdef Generators own = state[0]  # A copy, which the words cannot alias.
     cdef uint64_t word
     cdef size_t k, g
     for k in range(count // GENERATORS):
         for g in range(GENERATORS):
-            word = own.a[g] + own.b[g] + own.counter[g]
-            own.counter[g] += 1
-            own.a[g] = own.b[g] ^ (own.b[g] >> 11)
-            own.b[g] = own.c[g] + (own.c[g] << 3)
-            own.c[g] = ((own.c[g] << 24) | (own.c[g] >> 40)) + word
+            word = state.a[g] + state.b[g] + state.counter[g]
+            state.counter[g] += 1
+            state.a[g] = state.b[g] ^ (state.b[g] >> 11)
+            state.b[g] = state.c[g] + (state.c[g] << 3)
+            state.c[g] = ((state.c[g] << 24) | (state.c[g] >> 40)) + word
             words[k * GENERATORS + g] = word
-    state[0] = own
 
 
 cdef void refill(Stream* stream, uint32_t agents) noexcept nogil:
@@ -111,18 +109,22 @@ cdef inline vbits choose(const Agent* agent, real uniform) noexcept nogil:
 
 
 cdef inline vbits remember(
-    const Population* all, size_t i, uint32_t memory, vbits move
+    Agent* agent, vbits* ring, uint32_t* oldest, uint32_t memory, vbits move
 ) noexcept nogil:
-    """Replace agent i's oldest move, and return its new counts."""
-    cdef uint32_t position = all.oldest[i]
-    cdef vbits* word = all.rings + i * all.ring_words + position // <uint32_t>HALF
+    """Replace the agent's oldest move, and return its new counts."""
+    cdef uint32_t position = oldest[0]
+    cdef vbits* word = ring + position // <uint32_t>HALF
     cdef int shift = position % <uint32_t>HALF
     cdef vbits change = move - ((word[0] >> shift) & splat_bits(1 + (<bits>1 << HALF)))
-    cdef vbits counts = all.agents[i].counts + change
+    cdef vbits counts = agent.counts + change
     word[0] += change << shift
-    all.agents[i].counts = counts
-    all.oldest[i] = 0 if position + 1 == memory else position + 1
+    agent.counts = counts
+    oldest[0] = 0 if position + 1 == memory else position + 1
     return counts
+
+
+cdef inline vbits tell(const Population* all, size_t i, uint32_t memory, vbits move) noexcept nogil:
+    return remember(all.agents + i, all.rings + i * all.ring_words, all.oldest + i, memory, move)
 
 
 cdef inline void learn(Agent* agent, vbits counts, const Rule* rule) noexcept nogil:
@@ -164,8 +166,8 @@ cdef inline void meet(
         i, j = stream.agent[k], stream.agent[k + 1]
         move_i = choose(all.agents + i, stream.uniform[k])
         move_j = choose(all.agents + j, stream.uniform[k + 1])
-        learn(all.agents + i, remember(&all, i, all.memory, move_j), &rule)
-        learn(all.agents + j, remember(&all, j, all.memory, move_i), &rule)
+        learn(all.agents + i, tell(&all, i, all.memory, move_j), &rule)
+        learn(all.agents + j, tell(&all, j, all.memory, move_i), &rule)
 
 
 cdef inline bint is_large(const Population* all) noexcept nogil:
@@ -269,7 +271,7 @@ cdef class Loop:
                 for _ in range(memory):
                     if stream.used == BLOCK:
                         refill(stream, all.size)
-                    remember(&all, i, memory, choose(&fresh, stream.uniform[stream.used]))
+                    tell(&all, i, memory, choose(&fresh, stream.uniform[stream.used]))
                     stream.used += 1
 
     def advance(self, pairings, int64_t work):

@@ -34,7 +34,7 @@ class Kind(NamedTuple):
 class Stakes(NamedTuple):
     keep: float  # 1 − ρ
     gains: list[tuple[float, float]]  # ρ times both payoffs, for each pair of moves.
-    threshold: int  # κ, in 53 bits.
+    kappa: float
     unit: float  # What a score of 1 is worth.
 
 
@@ -58,7 +58,7 @@ def stakes(game: Game, selection: Selection) -> Stakes:
     payoffs, unit = _scaled(game)
     rho, kappa = selection
     gains = [(rho * payoffs[i][j], rho * payoffs[j][i]) for i in range(3) for j in range(3)]
-    return Stakes(1 - rho, gains, round(kappa * 2**53), unit)
+    return Stakes(1 - rho, gains, kappa, unit)
 
 
 @lru_cache(maxsize=4096)

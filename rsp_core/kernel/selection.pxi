@@ -3,74 +3,101 @@
 
 from libc.math cimport NAN
 
+cdef enum:
+    HORIZON = 512          # The most pairings that one random word can let pass without a copy.
+
 cdef struct Kind:          # A memory length.
     Rule rule
     uint32_t memory, column
 
-cdef struct Member:        # What selection adds to an agent.
+cdef struct Member:        # What selection adds to an agent, and all that finds its oldest move.
     double score
     const Kind* kind
+    vbits* ring
+    size_t oldest
 
 cdef struct Contest:
+    Agent* agents
     Member* members
     double keep            # 1 − ρ
     double gains[9][2]     # ρ times both payoffs, by the pair of moves.
-    uint64_t threshold     # κ, in 53 bits.
-    uint64_t chances[BLOCK >> 1]
+
+cdef struct Copying:       # Gaps between chances to copy are geometric, so no pairing draws its own.
+    Generators generators
+    uint64_t words[GENERATORS]
+    size_t unused
+    double within[HORIZON]  # The probability of a gap of at most 1, 2, … pairings.
+    size_t wait             # Pairings until the next draw,
+    bint due                # and whether the last of them has a chance to copy.
+
+
+cdef void draw_gap(Copying* copying) noexcept nogil:
+    if not copying.unused:
+        draw(&copying.generators, copying.words, GENERATORS)
+        copying.unused = GENERATORS
+    cdef double uniform = (copying.words[GENERATORS - copying.unused] >> 11) / <double>(1ULL << 53)
+    cdef size_t passed = 0, stride = HORIZON // 2
+    copying.unused -= 1
+    while stride:
+        passed += stride * (copying.within[passed + stride - 1] <= uniform)
+        stride //= 2
+    copying.wait, copying.due = passed + 1, uniform < copying.within[passed]
 
 
 cdef inline size_t outcome(vbits first, vbits second) noexcept nogil:
     """A pair of moves as a number. A move's flags add up to 2 for rock, down to 0 for paper."""
     cdef bits flags = first_lane(first + first + first + second)
-    return 8 - (flags & 7) - (flags >> HALF)
+    return (flags & 7) + (flags >> HALF)
 
 
-cdef void select(const Population* all, Member* members, size_t i, size_t j) noexcept nogil:
+cdef void select(const Contest* contest, size_t i, size_t j) noexcept nogil:
     """The agent with the lower score becomes a copy of the other, and they share their total."""
-    if members[i].score == members[j].score:
+    if contest.members[i].score == contest.members[j].score:
         return
-    if members[i].score < members[j].score:
+    if contest.members[i].score < contest.members[j].score:
         i, j = j, i
-    members[i].score = (members[i].score + members[j].score) / 2
-    members[j], all.agents[j], all.oldest[j] = members[i], all.agents[i], all.oldest[i]
-    cdef size_t words = (members[i].kind.memory + HALF - 1) // HALF
-    memcpy(all.rings + j * all.ring_words, all.rings + i * all.ring_words, words * sizeof(vbits))
+    cdef Member* winner = contest.members + i
+    cdef Member* loser = contest.members + j
+    winner.score = loser.score = (winner.score + loser.score) / 2
+    loser.kind, loser.oldest, contest.agents[j] = winner.kind, winner.oldest, contest.agents[i]
+    memcpy(loser.ring, winner.ring, (winner.kind.memory + HALF - 1) // HALF * sizeof(vbits))
+
+
+cdef inline void take_in(Agent* agent, Member* member, vbits move) noexcept nogil:
+    cdef const Kind* kind = member.kind
+    cdef uint32_t oldest = member.oldest
+    cdef vbits counts = remember(agent, member.ring, &oldest, kind.memory, move)
+    member.oldest = oldest
+    learn(agent, counts, &kind.rule)
 
 
 cdef inline void compete(
-    const Population* shared,
-    const Contest* contest,
-    const Stream* stream,
-    size_t begin,
-    size_t end,
-    bint fetching,
+    const Contest* contest, const Stream* stream, size_t begin, size_t end, bint fetching
 ) noexcept nogil:
-    """`meet`, with each agent's own memory and rule, and then scores and selection."""
-    cdef Population all = shared[0]
+    """`meet`, with each agent's own memory and rule, and with scores."""
+    cdef Agent* agents = contest.agents
     cdef Member* members = contest.members
     cdef double keep = contest.keep
     cdef const double* gain
-    cdef const Kind* kind
     cdef size_t k, i, j
     cdef vbits move_i, move_j
     for k in range(begin, end, 2):
         if fetching:
-            for i in range(k + AHEAD, k + AHEAD + 2):
-                fetch(&all, stream.agent[i], stream.agent[i + AHEAD])
-                prefetch(members + stream.agent[i + AHEAD])
+            for j in range(k + AHEAD, k + AHEAD + 2):
+                i = stream.agent[j]
+                prefetch(members[i].ring + members[i].oldest // HALF)
+                i = stream.agent[j + AHEAD]
+                prefetch(members + i)
+                prefetch(&agents[i].rock)
+                prefetch(&agents[i].counts)
         i, j = stream.agent[k], stream.agent[k + 1]
-        move_i = choose(all.agents + i, stream.uniform[k])
-        move_j = choose(all.agents + j, stream.uniform[k + 1])
-        kind = members[i].kind
-        learn(all.agents + i, remember(&all, i, kind.memory, move_j), &kind.rule)
-        kind = members[j].kind
-        learn(all.agents + j, remember(&all, j, kind.memory, move_i), &kind.rule)
-
+        move_i = choose(agents + i, stream.uniform[k])
+        move_j = choose(agents + j, stream.uniform[k + 1])
         gain = contest.gains[outcome(move_i, move_j)]
+        take_in(agents + i, members + i, move_j)
+        take_in(agents + j, members + j, move_i)
         members[i].score = keep * members[i].score + gain[0]
         members[j].score = keep * members[j].score + gain[1]
-        if contest.chances[k // 2] >> 11 < contest.threshold:
-            select(shared, members, i, j)
 
 
 cdef class EvolvingLoop(Loop):
@@ -78,7 +105,7 @@ cdef class EvolvingLoop(Loop):
 
     cdef object arrays
     cdef Contest contest
-    cdef Generators copying
+    cdef Copying copying
     cdef double* headcounts
     cdef double* scores
     cdef double unit
@@ -89,16 +116,22 @@ cdef class EvolvingLoop(Loop):
         self.columns = headcounts.shape[1]
         self.headcounts = <double*>address(headcounts, 8 * self.samples * self.columns)
         self.scores = <double*>address(scores, 8 * self.samples * self.columns)
-        self.copying = (<Generators*>address(words, sizeof(Generators)))[0]
 
         cdef Contest* contest = &self.contest
-        contest.keep, contest.threshold, self.unit = stakes.keep, stakes.threshold, stakes.unit
+        contest.agents, contest.keep, self.unit = self.all.agents, stakes.keep, stakes.unit
         for pair in range(9):
-            contest.gains[pair][0], contest.gains[pair][1] = stakes.gains[pair]
+            contest.gains[8 - pair][0], contest.gains[8 - pair][1] = stakes.gains[pair]
 
-        cdef size_t size = self.all.size, i = 0, _
-        cdef Kind* kind = <Kind*>aligned(state, len(kinds) * sizeof(Kind) + size * sizeof(Member))
-        contest.members = <Member*>(kind + <size_t>len(kinds))
+        cdef double kappa = stakes.kappa, within = 0
+        cdef size_t size = self.all.size, i = 0, gap, _
+        for gap in range(HORIZON):
+            within += kappa * (1 - within)
+            self.copying.within[gap] = within
+        self.copying.generators = (<Generators*>address(words, sizeof(Generators)))[0]
+        draw_gap(&self.copying)
+
+        contest.members = <Member*>aligned(state, size * sizeof(Member) + len(kinds) * sizeof(Kind))
+        cdef Kind* kind = <Kind*>(contest.members + size)
         for column, memory, count, rule in kinds:
             if column >= self.columns or memory > self.all.memory or i + count > size:
                 raise ValueError(f"memory {memory} does not fit the population or the outputs")
@@ -106,18 +139,27 @@ cdef class EvolvingLoop(Loop):
             set_rule(&kind.rule, 0, rule)
             for _ in range(<size_t>count):
                 contest.members[i].kind = kind
+                contest.members[i].ring = self.all.rings + i * self.all.ring_words
                 i += 1
             kind += 1
         if i < size:
             raise ValueError(f"only {i} of {size} agents have a memory")
 
     cdef void play_stretch(self, size_t begin, size_t end) noexcept nogil:
-        if begin == 0 and self.contest.threshold:
-            draw(&self.copying, self.contest.chances, BLOCK // 2)
-        if is_large(&self.all):
-            compete(&self.all, &self.contest, &self.stream, begin, end, True)
-        else:
-            compete(&self.all, &self.contest, &self.stream, begin, end, False)
+        cdef Copying* copying = &self.copying
+        cdef size_t stop
+        while begin < end:
+            stop = min(end, begin + 2 * copying.wait)
+            if is_large(&self.all):
+                compete(&self.contest, &self.stream, begin, stop, True)
+            else:
+                compete(&self.contest, &self.stream, begin, stop, False)
+            copying.wait -= (stop - begin) // 2
+            begin = stop
+            if not copying.wait:
+                if copying.due:
+                    select(&self.contest, self.stream.agent[stop - 2], self.stream.agent[stop - 1])
+                draw_gap(copying)
 
     cdef size_t record(self) noexcept nogil:
         cdef double* headcount = self.headcounts + self.sampled * self.columns

@@ -18,6 +18,17 @@ def words(seed, stream):
         yield from (int(generator.random_raw()) for generator in generators)
 
 
+def copying(seed, kappa):
+    """Whether each pairing has a chance to copy. One word decides for up to 512 of them."""
+    for word in words(seed, 3):
+        within = 0
+        for _ in range(512):
+            within += kappa * (1 - within)
+            yield (due := (word >> 11) / 2**53 < within)
+            if due:
+                break
+
+
 def simulate(cohort, epsilon, game, selection=None):
     """The weights, and under selection also the head counts and scores."""
     memory, agents, seed, start, interval, samples, counts = cohort
@@ -42,10 +53,10 @@ def simulate(cohort, epsilon, game, selection=None):
             strategies[agent] = strategies[agent] * (1 - step) + step * best
 
     def select(i, j, move_i, move_j):
-        rho, kappa = selection
+        rho = selection.rho
         scores[i] = (1 - rho) * scores[i] + rho * payoffs[move_i][move_j]
         scores[j] = (1 - rho) * scores[j] + rho * payoffs[move_j][move_i]
-        if next(chances) >> 11 < round(kappa * 2**53) and scores[i] != scores[j]:
+        if next(chances) and scores[i] != scores[j]:
             loser, winner = sorted([i, j], key=scores.__getitem__)
             strategies[loser], seen[loser] = strategies[winner], seen[winner].copy()
             scores[i] = scores[j] = (scores[i] + scores[j]) / 2
@@ -65,7 +76,7 @@ def simulate(cohort, epsilon, game, selection=None):
     while max(abs(x) for row in game.matrix for x in row) > 2**64 * unit:
         unit *= 2**32  # Against overflow. A power of two does not change the rounding.
     payoffs = [[float(x / unit) for x in row] for row in game.matrix]
-    scores, chances = [0.0] * agents, words(seed, 3)
+    scores, chances = [0.0] * agents, selection and copying(seed, selection.kappa)
 
     bits = words(seed, 0)
     strategies = [first] * agents
