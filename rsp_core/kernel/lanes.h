@@ -25,6 +25,16 @@ typedef VECTOR(real) vreal;
 typedef VECTOR(bits) vbits;
 typedef VECTOR(exact) vexact;
 
+/* Random words, as many as a register holds. Left to itself, GCC fills half of one. */
+#if defined(__AVX512F__)
+#define WORDS 8
+#elif defined(__AVX2__)
+#define WORDS 4
+#else
+#define WORDS 2
+#endif
+typedef uint64_t vwords __attribute__((vector_size(8 * WORDS), aligned(8)));
+
 #define splat(x) ((real)(x) - (vreal){0})
 #define splat_bits(x) ((bits)(x) + (vbits){0})
 #define as_bits(v) ((vbits)(v))

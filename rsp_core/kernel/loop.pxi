@@ -6,7 +6,7 @@ from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t, uintptr_t
 from libc.string cimport memcpy, memset
 
 cdef extern from "lanes.h" nogil:
-    enum: LANES, HALF
+    enum: LANES, HALF, WORDS
     const char* SOURCE_DIGEST
     ctypedef float real
     ctypedef float exact
@@ -14,6 +14,7 @@ cdef extern from "lanes.h" nogil:
     ctypedef float vreal
     ctypedef float vexact
     ctypedef unsigned long long vbits
+    ctypedef unsigned long long vwords
     vreal splat(real x)
     vbits splat_bits(bits x)
     vbits as_bits(vreal v)
@@ -72,16 +73,20 @@ cdef struct Stream:
 
 cdef inline void draw(Generators* state, uint64_t* words, size_t count) noexcept nogil:
     """SFC64 words, from each generator in turn."""
-    cdef uint64_t word
+    cdef vwords* a = <vwords*>state.a
+    cdef vwords* b = <vwords*>state.b
+    cdef vwords* c = <vwords*>state.c
+    cdef vwords* counter = <vwords*>state.counter
+    cdef vwords word
     cdef size_t k, g
     for k in range(count // GENERATORS):
-        for g in range(GENERATORS):
-            word = state.a[g] + state.b[g] + state.counter[g]
-            state.counter[g] += 1
-            state.a[g] = state.b[g] ^ (state.b[g] >> 11)
-            state.b[g] = state.c[g] + (state.c[g] << 3)
-            state.c[g] = ((state.c[g] << 24) | (state.c[g] >> 40)) + word
-            words[k * GENERATORS + g] = word
+        for g in range(GENERATORS // WORDS):
+            word = a[g] + b[g] + counter[g]
+            counter[g] += 1
+            a[g] = b[g] ^ (b[g] >> 11)
+            b[g] = c[g] + (c[g] << 3)
+            c[g] = ((c[g] << 24) | (c[g] >> 40)) + word
+            (<vwords*>(words + k * GENERATORS))[g] = word
 
 
 cdef void refill(Stream* stream, uint32_t agents) noexcept nogil:
@@ -158,7 +163,7 @@ cdef inline void meet(
 ) noexcept nogil:
     """Play the pairings of a stretch of the block."""
     cdef size_t k, i, j
-    cdef vbits move_i, move_j
+    cdef vbits move_i, move_j, counts_i, counts_j
     for k in range(begin, end, 2):
         if fetching:
             fetch(&all, stream.agent[k + AHEAD], stream.agent[k + 2 * AHEAD])
@@ -166,8 +171,10 @@ cdef inline void meet(
         i, j = stream.agent[k], stream.agent[k + 1]
         move_i = choose(all.agents + i, stream.uniform[k])
         move_j = choose(all.agents + j, stream.uniform[k + 1])
-        learn(all.agents + i, tell(&all, i, all.memory, move_j), &rule)
-        learn(all.agents + j, tell(&all, j, all.memory, move_i), &rule)
+        counts_i = tell(&all, i, all.memory, move_j)
+        counts_j = tell(&all, j, all.memory, move_i)
+        learn(all.agents + i, counts_i, &rule)
+        learn(all.agents + j, counts_j, &rule)
 
 
 cdef inline bint is_large(const Population* all) noexcept nogil:

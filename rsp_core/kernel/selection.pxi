@@ -63,12 +63,11 @@ cdef void select(const Contest* contest, size_t i, size_t j) noexcept nogil:
     memcpy(loser.ring, winner.ring, (winner.kind.memory + HALF - 1) // HALF * sizeof(vbits))
 
 
-cdef inline void take_in(Agent* agent, Member* member, vbits move) noexcept nogil:
-    cdef const Kind* kind = member.kind
+cdef inline vbits take_in(Agent* agent, Member* member, vbits move) noexcept nogil:
     cdef uint32_t oldest = member.oldest
-    cdef vbits counts = remember(agent, member.ring, &oldest, kind.memory, move)
+    cdef vbits counts = remember(agent, member.ring, &oldest, member.kind.memory, move)
     member.oldest = oldest
-    learn(agent, counts, &kind.rule)
+    return counts
 
 
 cdef inline void compete(
@@ -80,7 +79,7 @@ cdef inline void compete(
     cdef double keep = contest.keep
     cdef const double* gain
     cdef size_t k, i, j
-    cdef vbits move_i, move_j
+    cdef vbits move_i, move_j, counts_i, counts_j
     for k in range(begin, end, 2):
         if fetching:
             for j in range(k + AHEAD, k + AHEAD + 2):
@@ -93,9 +92,11 @@ cdef inline void compete(
         i, j = stream.agent[k], stream.agent[k + 1]
         move_i = choose(agents + i, stream.uniform[k])
         move_j = choose(agents + j, stream.uniform[k + 1])
+        counts_i = take_in(agents + i, members + i, move_j)
+        counts_j = take_in(agents + j, members + j, move_i)
+        learn(agents + i, counts_i, &members[i].kind.rule)
+        learn(agents + j, counts_j, &members[j].kind.rule)
         gain = contest.gains[outcome(move_i, move_j)]
-        take_in(agents + i, members + i, move_j)
-        take_in(agents + j, members + j, move_i)
         members[i].score = keep * members[i].score + gain[0]
         members[j].score = keep * members[j].score + gain[1]
 

@@ -1,7 +1,7 @@
 """The fastest-growing root of the linearised equations."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -10,7 +10,11 @@ from rsp_core.theory.linear import Linear, eigenvalues
 
 _MOST_STEPS = 60
 _ACCURACY = 1e-12
+_NUDGE = 1e-6
 _MOST_ENTRIES = 2**18
+
+# From (λ, ε, gain): a step towards a root, how far λ/ε is from its mode, and that mode's gain.
+Step = Callable[[Linear, Complexes, Complexes, Complexes], tuple[Complexes, Complexes, Complexes]]
 
 
 @np.errstate(all="ignore")  # ĝ overflows far to the left.
@@ -23,9 +27,9 @@ def growth(linear: Linear, epsilons: Sequence[float], *, damped: bool = True) ->
     thorough = damped and len(linear.memories) > 1
     damping, ladder = linear.damping, _ladder(linear, max(epsilons))
     ladder = np.append(ladder, _faint(linear)) if thorough else ladder
-    # The delay moves two modes far. Each rung follows those, and perhaps the next two.
-    modes, followed = linear.modes(ladder), 4 if thorough else 2
-    far = np.take_along_axis(modes, np.abs(modes + damping).argsort()[:, -followed:], 1).ravel()
+    # The delay moves two modes far. Each rung follows both.
+    modes = linear.modes(ladder)
+    far = np.take_along_axis(modes, np.abs(modes + damping).argsort()[:, -2:], 1).ravel()
     # For fast growth ĝ = 1/(mλ), which leaves a quadratic equation with these coefficients.
     gains = eigenvalues(np.tensordot(linear.shares / linear.memories, linear.jacobians, 1))
 
@@ -37,11 +41,13 @@ def growth(linear: Linear, epsilons: Sequence[float], *, damped: bool = True) ->
         epsilon = np.take(epsilons, part)[:, None]
         prompt = 0 * epsilon + linear.prompt_modes
         fast = np.sqrt(damping**2 / 4 + gains / epsilon) - damping / 2
-        seeds = np.hstack([epsilon * prompt, epsilon * fast, 0 * epsilon + ladder.repeat(followed)])
-        aims = np.hstack([prompt, fast, 0 * epsilon + far])
-        found = _newton(linear, epsilon, seeds, aims, by_gain=True)
-        if thorough:  # In a mix, modes can meet, and either way of following them can go astray.
-            found = np.hstack([found, _newton(linear, epsilon, seeds, aims, by_gain=False)])
+        seeds = np.hstack([epsilon * prompt, epsilon * fast, 0 * epsilon + ladder.repeat(2)])
+        aims = (np.hstack([prompt, fast, 0 * epsilon + far]) + damping) / linear.delay(seeds)
+        found = _newton(linear, _along_mode, seeds, epsilon, aims)
+        if thorough:  # In a mix, modes can meet, and following one can go astray.
+            seeds = np.hstack([epsilon * prompt, 0 * epsilon + ladder])
+            others = _newton(linear, _along_determinant, seeds, epsilon, seeds)
+            found = np.hstack([found, others])
         if np.isnan(found).all(axis=1).any():
             memories = ", ".join(map(str, linear.memories))
             raise ConvergenceError(f"no growth rate was found at memory {memories}")
@@ -78,32 +84,41 @@ def _faint(linear: Linear) -> Complexes:
     return np.ravel(np.expm1(places / memories)[:, nearest])
 
 
-def _newton(
-    linear: Linear, epsilon: Complexes, seeds: Complexes, aims: Complexes, *, by_gain: bool
-) -> Complexes:
-    """The root that each seed leads to, or NaN.
-
-    It starts along the mode nearest to its aim, and goes on with the one that has most nearly the
-    same gain, or else with the one nearest to a root.
-    """
-    roots = np.full(seeds.size, np.nan, complex)
-    rate, aim, epsilon = (part.ravel() for part in np.broadcast_arrays(seeds, aims, epsilon))
-    places, nudge = np.arange(seeds.size), 1e-6 / linear.memories[-1]
-    delay = linear.delay(rate)
+def _newton(linear: Linear, step: Step, *start: Complexes) -> Complexes:
+    """The root that each seed leads to, or NaN."""
+    rate, epsilon, gain = (part.ravel() for part in np.broadcast_arrays(*start))
+    roots, places = np.full(rate.size, np.nan, complex), np.arange(rate.size)
     for _ in range(_MOST_STEPS):
-        mode = _nearest(linear.modes(rate), aim)
-        slope = (_nearest(linear.modes(rate + nudge), mode) - mode) / nudge
-        residual, gain = rate / epsilon - mode, (mode + linear.damping) / delay
-        rate = rate - residual / (1 / epsilon - slope)
+        change, residual, gain = step(linear, rate, epsilon, gain)
         done = np.abs(residual) < _ACCURACY * (linear.strength + 1)
-        roots[places[done]] = rate[done]
-        going = ~done & np.isfinite(rate)
+        roots[places[done]] = np.where(np.isfinite(change), rate - change, rate)[done]
+        going = ~done & np.isfinite(change)
         if not going.any():
             break
-        places, rate, epsilon = places[going], rate[going], epsilon[going]
-        delay = linear.delay(rate)
-        aim = gain[going] * delay - linear.damping if by_gain else rate / epsilon
-    return roots.reshape(seeds.shape)
+        places, rate, epsilon, gain = (
+            each[going] for each in (places, rate - change, epsilon, gain)
+        )
+    return roots.reshape(start[0].shape)
+
+
+def _along_mode(
+    linear: Linear, rate: Complexes, epsilon: Complexes, gain: Complexes
+) -> tuple[Complexes, Complexes, Complexes]:
+    """Keeps to the mode that has most nearly the same gain as before."""
+    delay, nudge = linear.delay(rate), _NUDGE / linear.memories[-1]
+    mode = _nearest(linear.modes(rate), gain * delay - linear.damping)
+    slope = (_nearest(linear.modes(rate + nudge), mode) - mode) / nudge
+    residual = rate / epsilon - mode
+    return residual / (1 / epsilon - slope), residual, (mode + linear.damping) / delay
+
+
+def _along_determinant(
+    linear: Linear, rate: Complexes, epsilon: Complexes, gain: Complexes
+) -> tuple[Complexes, Complexes, Complexes]:
+    """Needs no gain, since the product over all modes does not care which is which."""
+    nudge = _NUDGE / linear.memories[-1]
+    here, beside = ((at / epsilon)[:, None] - linear.modes(at) for at in (rate, rate + nudge))
+    return nudge / (beside.prod(axis=1) / here.prod(axis=1) - 1), _nearest(here, 0 * rate), gain
 
 
 def _nearest(modes: Complexes, aim: Complexes) -> Complexes:

@@ -70,4 +70,4 @@ def test_golden_values(evolve):
     run = evolve(population={10: 60, 40: 40}, kappa=1e-3, duration=2000, seed=2015)
     numbers = np.hstack([run.weight, run.headcount, run.score]).astype("<f8")
     digest = hashlib.sha256(numbers.tobytes()).hexdigest()[:16]
-    assert (batch.RESULTS_VERSION, digest) == (1, "65ce47c7d25ac838")
+    assert (batch.RESULTS_VERSION, digest) == (1, "8dc48f008882933a")

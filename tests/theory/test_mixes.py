@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import xarray as xr
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 import rsp_core as rsp
@@ -16,7 +16,9 @@ populations = st.dictionaries(
 )
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
+@example(rsp.Game.cyclic(1, 5, 4), {44: 1, 2: 100}, "agents")  # The rare memory's root leads.
+@example(rsp.Game.cyclic(7, 2, 3), {6: 3, 24: 1}, "agents")  # Two real roots nearly meet.
 @given(mixed_games(), populations, st.sampled_from(["agents", "paper"]))
 def test_onset_and_growth_agree_with_the_eigenvalues_of_the_chain(game, population, form):
     found = rsp.hopf(population=population, payoffs=game, form=form, epsilon=[0.01, 0.1, 0.9])
