@@ -110,6 +110,7 @@ def _draw_run(axes: Axes, run: xr.Dataset, varied: dict[str, int]) -> None:
 
 
 def _draw_headcounts(axes: Axes, run: xr.Dataset) -> None:
+    run = run.isel(memory=run.population.values > 0)
     end = int(run.time.count())
     every = slice(0, end, math.ceil(end / _MOST_SAMPLES))
     counts = run.headcount.isel({run.time.dims[0]: every})

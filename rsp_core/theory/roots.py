@@ -45,7 +45,8 @@ def growth(linear: Linear, epsilons: Sequence[float], *, damped: bool = True) ->
         aims = (np.hstack([prompt, fast, 0 * epsilon + far]) + damping) / linear.delay(seeds)
         found = _newton(linear, _along_mode, seeds, epsilon, aims)
         if thorough:  # In a mix, modes can meet, and following one can go astray.
-            seeds = np.hstack([epsilon * prompt, 0 * epsilon + ladder])
+            # Of two roots that nearly meet, a seed on their right finds the one that leads.
+            seeds = np.hstack([epsilon * prompt, epsilon * (prompt + 0.1), 0 * epsilon + ladder])
             others = _newton(linear, _along_determinant, seeds, epsilon, seeds)
             found = np.hstack([found, others])
         if np.isnan(found).all(axis=1).any():
@@ -95,9 +96,8 @@ def _newton(linear: Linear, step: Step, *start: Complexes) -> Complexes:
         going = ~done & np.isfinite(change)
         if not going.any():
             break
-        places, rate, epsilon, gain = (
-            each[going] for each in (places, rate - change, epsilon, gain)
-        )
+        places = places[going]
+        rate, epsilon, gain = (rate - change)[going], epsilon[going], gain[going]
     return roots.reshape(start[0].shape)
 
 
