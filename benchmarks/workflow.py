@@ -18,6 +18,7 @@ FIGURE_10 = PAPER["sweeps"]["figure_10"]
 SHORT = {"memory": 10, "payoffs": [2, 1, 1], "agents": 20, "duration": 500}
 RATES = {"from": 0.05, "to": 0.2, "points": 1000}
 SWEEPS = {
+    "Figure 7": {"a": PAPER["sweeps"]["figure_07"]},
     "Figure 10": {"a": FIGURE_10},
     "Figure 10 with 16 seeds": {"a": {**FIGURE_10, "seed": {"from": 0, "to": 15}}},
     "One short run": {"a": {**SHORT, "epsilon": 0.1}},

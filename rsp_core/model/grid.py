@@ -94,13 +94,15 @@ class Grid(Space):
     def work(self, rows: NDArray[np.int64]) -> NDArray[np.float64]:
         """`Cohort.work` for each of these rows."""
         memory, _, _, agents, *_ = np.unravel_index(rows, self.shape)
-        # In proportion to the number of agents, which a population has no axis for.
-        scale = 1 if self.evolving else np.take(self.agents.values, agents) / self.agents.values[0]
-        return np.asarray(self._first_work[memory] * scale)
+        per_agent, first_size = self._scales[memory].T
+        size = first_size if self.evolving else np.take(self.agents.values, agents)
+        return np.asarray(per_agent * size)
 
     @cached_property
-    def _first_work(self) -> NDArray[np.float64]:
-        return np.array([self.cohort(m, 0, 0).work for m in range(self.shape[0])])
+    def _scales(self) -> NDArray[np.float64]:
+        """For each memory or population, the work per agent and the first number of agents."""
+        cohorts = (self.cohort(m, 0, 0) for m in range(self.shape[0]))
+        return np.array([(cohort._replace(agents=1).work, cohort.agents) for cohort in cohorts])
 
     def cohorts(self, rows: NDArray[np.int64]) -> Iterator[tuple[Cohort, list[Run]]]:
         """The runs in these rows, with neighbours of the same cohort grouped."""
