@@ -6,6 +6,8 @@ from matplotlib.figure import Figure
 from rsp_core.figures import style, two_memories
 from rsp_core.model.game import as_game
 
+_FEWEST_SURVIVORS = 3
+
 
 def fits(results: xr.Dataset) -> bool:
     if not two_memories.varies_only(results, "game", "seed"):
@@ -19,13 +21,18 @@ def draw(results: xr.Dataset) -> Figure:
     ratio = xr.DataArray(list(map(_asymmetry, results.matrix.values)), dims="game")
     long = results.isel(memory=-1).assign_coords(ratio=ratio).sortby("ratio")
     surviving = ~long.extinct
+    typical = surviving & (surviving.sum("seed") >= _FEWEST_SURVIVORS)
     name = style.describe(long, "memory")
 
     figure = style.new_figure(7, 6.4)
     share, survival = figure.subplots(2, sharex=True, height_ratios=[3, 2])
     for label, value, colour in [
         ("all seeds", long.long_run_share, style.COLOURS[0]),
-        ("seeds in which it survives", long.long_run_share.where(surviving), style.COLOURS[1]),
+        (
+            f"surviving seeds, if {_FEWEST_SURVIVORS} or more",
+            long.long_run_share.where(typical),
+            style.COLOURS[1],
+        ),
     ]:
         points = {**style.POINTS, "color": colour}
         share.errorbar(long.ratio, *style.mean_and_error(value), **points, label=label)
