@@ -36,12 +36,11 @@ cdef void draw_gap(Copying* copying) noexcept nogil:
         draw(&copying.generators, copying.words, GENERATORS)
         copying.unused = GENERATORS
     cdef double uniform = (copying.words[GENERATORS - copying.unused] >> 11) / <double>(1ULL << 53)
-    cdef size_t passed = 0, stride = HORIZON // 2
     copying.unused -= 1
-    while stride:
-        passed += stride * (copying.within[passed + stride - 1] <= uniform)
-        stride //= 2
-    copying.wait, copying.due = passed + 1, uniform < copying.within[passed]
+    copying.due = uniform < copying.within[HORIZON - 1]
+    copying.wait = 1 if copying.due else HORIZON
+    while copying.due and copying.within[copying.wait - 1] <= uniform:
+        copying.wait += 1
 
 
 cdef inline size_t outcome(vbits first, vbits second) noexcept nogil:
