@@ -76,17 +76,17 @@ def test_figure_10_has_the_theory_on_both_sides_of_onset(run_sweep):
 
 
 def test_figure_7_shows_the_first_surviving_seed_and_says_so(run_sweep):
-    done = run_sweep(**{**MIX, "population": {4: 17, 12: 3}}, seed=list(range(20)), duration=300)
+    done = run_sweep(**{**MIX, "population": {4: 17, 12: 3}}, seed=list(range(4, 24)), duration=300)
     results = xr.load_dataset(done.layout.result("small"))
     long = results.headcount.sel(memory=12)
     (surviving,) = np.nonzero(long[:, -1].values)
-    assert surviving[0] > 0
+    assert surviving[0] > 0  # So that there are seeds to pass over.
     assert figure_07.fits(results)
     figure = figure_07.draw(results)
     counts, _, alive = figure.axes
     np.testing.assert_array_equal(counts.lines[1].get_ydata(), long[surviving[0]])
     assert counts.lines[2].get_ydata()[0] == 20 * results.critical_share
-    assert f"Seed {surviving[0]} is the first" in figure.get_supxlabel()
+    assert f"Seed {4 + surviving[0]} is the first" in figure.get_supxlabel()
     assert f"{len(surviving)} of 20 seeds" in alive.get_legend().texts[0].get_text()
 
 
