@@ -117,7 +117,7 @@ def _draw_headcounts(axes: Axes, run: xr.Dataset) -> None:
     commonest = np.sort(np.argsort(-run.long_run_share.values)[: len(style.COLOURS)])
     for place, colour in zip(commonest, style.COLOURS, strict=False):
         own = counts.isel(memory=place)
-        axes.plot(own.time, own, color=colour, linewidth=0.8, label=f"m = {own.memory.item()}")
+        axes.plot(own.time, own, color=colour, linewidth=0.8, label=style.describe(own, "memory"))
     memories = run.sizes["memory"]
     title = f"The {len(commonest)} commonest of {memories:,}" if memories > len(commonest) else None
     axes.set(xlabel="time", ylabel=counts.long_name)

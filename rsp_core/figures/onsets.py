@@ -24,7 +24,7 @@ def draw(results: xr.Dataset) -> Figure:
     period.set(xlabel=results.memory.long_name, ylabel="period at onset / $m^{3/2}$")
     rate.legend(title=style.overflow(results.game.size), fontsize="small", markerscale=2)
 
-    fixed = [style.describe(results, name) for name in ("game",) if results[name].size == 1]
+    fixed = [style.describe(results, "game")] if results.game.size == 1 else []
     note = ", ".join([*fixed, f"theory in the {results.form!r} form."])
     if missing := int(results.epsilon_c.isnull().sum()):
         note += f" Left out: {missing:,} of {results.epsilon_c.size:,} points, which have no onset."

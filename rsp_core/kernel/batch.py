@@ -31,7 +31,7 @@ def play(
     """
     state = _state(build.state_bytes(cohort.memory, cohort.agents))
     loop = loop_class(build)(state, cohort.memory, cohort.agents, rules, outputs, cohort.samples)
-    yield from _fill(loop, cohort, [(cohort.memory, cohort.agents)])
+    yield from _fill(loop, cohort)
     yield from _advance(loop, cohort, STEP)
 
 
@@ -59,7 +59,7 @@ def play_selection(
         headcount,
         score,
     )
-    yield from _fill(loop, cohort, cohort.counts)
+    yield from _fill(loop, cohort)
     # Copying a few hundred remembered moves takes as long as a pairing.
     yield from _advance(loop, cohort, math.ceil(STEP / (1 + selection.kappa * memory / 200)))
 
@@ -68,11 +68,11 @@ def _state(size: int) -> NDArray[np.uint8]:
     return np.zeros(_HEADER_BYTES + size, np.uint8)
 
 
-def _fill(loop: Loop, cohort: Cohort, counts: Sequence[tuple[int, int]]) -> Iterator[float]:
+def _fill(loop: Loop, cohort: Cohort) -> Iterator[float]:
     loop.seed(streams.generator_state(cohort.seed, streams.MEMORIES))
     rock, _, paper = cohort.start
     begin = 0
-    for memory, count in counts:
+    for memory, count in cohort.present.items():
         last = begin + count
         while begin < last:
             end = min(last, begin + max(1, STEP // memory))

@@ -16,6 +16,12 @@ class Cohort(NamedTuple):
     counts: tuple[tuple[int, int], ...] = ()
 
     @property
+    def present(self) -> dict[int, int]:
+        """The first head count of each memory that has agents, ascending."""
+        counts = self.counts or [(self.memory, self.agents)]
+        return {memory: count for memory, count in counts if count}
+
+    @property
     def pairings_per_sample(self) -> float:
         return self.agents * self.interval / 2
 

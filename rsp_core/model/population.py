@@ -1,6 +1,6 @@
 """How many agents have each memory length, and how selection changes that."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, NamedTuple
@@ -53,6 +53,11 @@ def shares(memory: Memory) -> dict[int, float]:
     if isinstance(memory, int):
         return {memory: 1.0}
     return {length: count / memory.agents for length, count in memory.present.items()}
+
+
+def most_lengths(memories: Iterable[Memory]) -> int:
+    """The most memory lengths that have agents in any one of these."""
+    return max(len(shares(memory)) for memory in memories)
 
 
 def describe(memory: Memory) -> str:

@@ -165,6 +165,10 @@ def rate_axis(**rates: object) -> Axis:
     return axis(name, rates[name], check)
 
 
+def optional_rate_axis(**rates: object) -> Axis:
+    return rate_axis(**rates) if any(rate is not None for rate in rates.values()) else ABSENT
+
+
 def agents_axis(agents: object) -> Axis:
     return axis("agents", agents, partial(values.whole, least=2, most=values.MAX_AGENTS))
 

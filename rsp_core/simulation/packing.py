@@ -50,7 +50,7 @@ def pack(cohorts: Iterable[tuple[Cohort, list[Run]]], budget: int) -> Iterator[B
     by_width = {wide: [build for build in builds if build.wide == wide] for wide in (False, True)}
     for cohort, runs in cohorts:
         if cohort.counts:
-            memories = [memory for memory, count in cohort.counts if count]
+            memories = list(cohort.present)
             for run in runs:
                 rules = mixed_rules(memories, run.epsilon, run.game)
                 yield Batch(

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import xarray as xr
 
+from rsp_core.model.population import most_lengths
 from rsp_core.model.space import ABSENT, Space
 from rsp_core.runtime.progress import progress_lines
 from rsp_core.sweep import store
@@ -20,7 +21,7 @@ from rsp_core.theory.onset import MAX_MEMORIES
 def predictions(sweep: Sweep, name: str) -> tuple[dict[str, xr.Variable], str | None]:
     """A sweep's variables from theory, and a notice if some could not be found."""
     grid = sweep.grid
-    if grid.evolving and max(len(mix.present) for mix in grid.memory.values) > MAX_MEMORIES:
+    if most_lengths(grid.memory.values) > MAX_MEMORIES:
         return {}, f"There is no predicted onset for more than {MAX_MEMORIES} memory lengths."
     space = Space(*grid.axes[:4], ABSENT, ABSENT, ABSENT, grid.critical)
     two_memories = grid.evolving and len(grid.memories) == 2

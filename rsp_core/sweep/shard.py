@@ -52,7 +52,7 @@ def _measures(sweep: Sweep, group: list[Batch], outputs: Trajectories) -> series
     measures = series.measure_series(
         outputs["weight"][:, first:, series.move_index(sweep.move)],
         cohort.interval,
-        [memory for memory, count in cohort.counts if count] or cohort.memory,
+        list(cohort.present),
         [run.epsilon for batch in group for run in batch.runs],
     )
     if cohort.counts:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from rsp_core.model import labels
 from rsp_core.model.population import longest
 from rsp_core.model.scales import ONSET_EPSILON_M2, onset_period
-from rsp_core.model.space import ABSENT, make_space, memory_axis, rate_axis
+from rsp_core.model.space import ABSENT, make_space, memory_axis, optional_rate_axis
 from rsp_core.runtime.progress import progress
 from rsp_core.theory import hopf
 from rsp_core.theory.equations import Complexes
@@ -43,8 +43,7 @@ def closed_forms(
     two sides of 56) and `period_c` (57). Given a learning rate, also the `growth_rate` and angular
     `frequency` of the leading root of 50.
     """
-    given = epsilon is not None or epsilon_m2 is not None
-    rate = rate_axis(epsilon=epsilon, epsilon_m2=epsilon_m2) if given else ABSENT
+    rate = optional_rate_axis(epsilon=epsilon, epsilon_m2=epsilon_m2)
     space = make_space(memory_axis(memory), (1, 1, 1), rate)
     m = np.array(space.memory.values, float)
     b = 1.5 * np.sqrt(m / math.pi)
@@ -62,7 +61,7 @@ def closed_forms(
 
     roots = []
     with progress("Finding roots", len(m)) as report:
-        for pair in space.pairs if given else ():
+        for pair in () if rate is ABSENT else space.pairs:
             roots.append(_roots(longest(pair[0]), space.epsilons(*pair)))
             report(1)
     return labels.dataset(

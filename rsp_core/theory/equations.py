@@ -42,9 +42,6 @@ class Equations:
     def __init__(self, memory: int, game: Game, form: str) -> None:
         self.memory, self.game, self.form = memory, game, form
 
-    def __str__(self) -> str:
-        return f"memory {self.memory} in game {self.game}"
-
     @property
     def stages(self) -> int:
         """How many of the moves have Gamma ages, of shapes from 1 up. Any other has the age 0."""

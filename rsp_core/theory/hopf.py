@@ -9,7 +9,14 @@ import xarray as xr
 
 from rsp_core.model import labels
 from rsp_core.model.game import Game
-from rsp_core.model.space import ABSENT, Space, make_space, memory_or_population, placed, rate_axis
+from rsp_core.model.space import (
+    ABSENT,
+    Space,
+    make_space,
+    memory_or_population,
+    optional_rate_axis,
+    placed,
+)
 from rsp_core.runtime.progress import Report, progress
 from rsp_core.theory.equations import Complexes, System, check_form
 from rsp_core.theory.onset import check_size, critical_epsilons, find_onset
@@ -51,8 +58,7 @@ def hopf(
     departure from the fixed point goes as exp(growth_rate · t) cos(frequency · t).
     """
     form = check_form(form)
-    rates = {"epsilon": epsilon, "epsilon_m2": epsilon_m2, "epsilon_ratio": epsilon_ratio}
-    rate = rate_axis(**rates) if any(value is not None for value in rates.values()) else ABSENT
+    rate = optional_rate_axis(epsilon=epsilon, epsilon_m2=epsilon_m2, epsilon_ratio=epsilon_ratio)
     space = make_space(memory_or_population(memory, population), payoffs, rate)
     check_size(space.memory.values)
     space = placed(space, partial(critical_epsilons, form=form))

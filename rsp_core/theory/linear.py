@@ -67,12 +67,16 @@ class Linear:
     def _gains(self) -> Complexes:
         return eigenvalues(self.jacobians[0])
 
+    @cached_property
+    def _coupling(self) -> Floats:
+        """Block (j, k) is J_j s_k."""
+        return np.asarray(np.kron(self.shares, self.jacobians.reshape(-1, 2)))
+
     def _delays(self, rate: ArrayLike) -> Complexes:
         return np.stack([transform(rate) for transform in self.transforms], axis=-1)
 
     def _matrix(self, delays: Floats | Complexes) -> Floats | Complexes:
-        seen = np.kron(self.shares, self.jacobians.reshape(-1, 2))
-        delayed = np.repeat(delays, 2, axis=-1)[..., None] * seen
+        delayed = np.repeat(delays, 2, axis=-1)[..., None] * self._coupling
         return np.asarray(delayed - np.diag(self.dampings.repeat(2)))
 
 

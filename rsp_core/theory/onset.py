@@ -10,7 +10,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from rsp_core.analysis.noise import Floats
-from rsp_core.model.population import Memory, describe, shares
+from rsp_core.model.population import Memory, describe, most_lengths
 from rsp_core.model.space import Pair
 from rsp_core.runtime.progress import progress
 from rsp_core.theory.equations import Complexes, System
@@ -50,7 +50,7 @@ class Onset(NamedTuple):
 
 
 def check_size(memories: Iterable[Memory]) -> None:
-    if (most := max(len(shares(memory)) for memory in memories)) > MAX_MEMORIES:
+    if (most := most_lengths(memories)) > MAX_MEMORIES:
         raise ValueError(
             f"population has {most:,} memory lengths; the limit for finding an onset is "
             f"{MAX_MEMORIES}"
