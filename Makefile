@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock
-KERNEL := $(addprefix rsp_core/kernel/,loop.pxi selection.pxi lanes.h builds.py _response.pxd _response.pyx _delay.pyx)
+KERNEL := $(addprefix rsp_core/kernel/,loop.pxi following.pxi selection.pxi lanes.h builds.py _response.pxd _response.pyx _delay.pyx)
 
 .PHONY: run test lint benchmark install lock
 .DELETE_ON_ERROR:

@@ -4,6 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from rsp_core.analysis.compare_estimators import compare_estimators
+    from rsp_core.analysis.estimate import estimate
     from rsp_core.analysis.measure import UnsettledWarning, measure
     from rsp_core.analysis.scaling import period_scaling
     from rsp_core.model.game import Game
@@ -11,6 +13,7 @@ if TYPE_CHECKING:
     from rsp_core.simulation.simulate import simulate
     from rsp_core.theory.closed_forms import closed_forms
     from rsp_core.theory.critical_share import critical_share
+    from rsp_core.theory.domains import domains
     from rsp_core.theory.equations import ConvergenceError
     from rsp_core.theory.fluctuations import fluctuations
     from rsp_core.theory.hopf import hopf
@@ -24,7 +27,10 @@ __all__ = [
     "Game",
     "UnsettledWarning",
     "closed_forms",
+    "compare_estimators",
     "critical_share",
+    "domains",
+    "estimate",
     "evolve",
     "fluctuations",
     "hopf",
@@ -42,7 +48,10 @@ _MODULES = {
     "Game": "model.game",
     "UnsettledWarning": "analysis.measure",
     "closed_forms": "theory.closed_forms",
+    "compare_estimators": "analysis.compare_estimators",
     "critical_share": "theory.critical_share",
+    "domains": "theory.domains",
+    "estimate": "analysis.estimate",
     "evolve": "simulation.evolve",
     "fluctuations": "theory.fluctuations",
     "hopf": "theory.hopf",

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 import rsp_core as rsp
+from rsp_core.sweep.calculations import write_calculation
 from rsp_core.sweep.config import read_config
 from rsp_core.sweep.merge import merge
 from rsp_core.sweep.plan import load_plan, make_plan
@@ -42,15 +43,29 @@ def write_config(tmp_path, monkeypatch):
     return write
 
 
+def compute(path):
+    """Make all of a config's results files in this process. Returns the plan."""
+    plan = load_plan(make_plan(read_config(path)).freeze())
+    for name, shards in plan.shards.items():
+        for shard in shards:
+            write_shard(*plan.find(shard.name), plan.layout.shard(shard.name))
+        merge(plan, name) if shards else write_calculation(plan.config, name)
+    return plan
+
+
 @pytest.fixture
 def run_sweep(write_config):
-    """Plan, compute and merge such a sweep in this process. Returns the plan."""
+    """Plan, compute and merge such a sweep."""
+    return lambda name="small", **changes: compute(write_config(name, **changes))
 
-    def run(name="small", **changes):
-        plan = load_plan(make_plan(read_config(write_config(name, **changes))).freeze())
-        for shard in plan.shards[name]:
-            write_shard(*plan.find(shard.name), plan.layout.shard(shard.name))
-        merge(plan, name)
-        return plan
+
+@pytest.fixture
+def run_config(write_config):
+    """The same for a whole config, given by its keys."""
+
+    def run(**config):
+        path = write_config()
+        path.write_text(json.dumps(config, ensure_ascii=False))
+        return compute(path)
 
     return run

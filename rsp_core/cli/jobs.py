@@ -17,11 +17,11 @@ def shard(plan: Plan, name: str) -> None:
 
 
 def merge(plan: Plan, name: str) -> None:
+    from rsp_core.sweep.calculations import write_calculation
     from rsp_core.sweep.merge import merge
-    from rsp_core.sweep.predictions import write_onsets
 
-    if name in plan.config.onsets:
-        write_onsets(plan.config, name)
+    if name not in plan.config.sweeps:
+        write_calculation(plan.config, name)
         return
     for notice in merge(plan, name):
         print(f"Sweep {name}: {notice}", file=sys.stderr)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from rsp_core.kernel import streams
 from rsp_core.kernel.builds import Build, contest_bytes
-from rsp_core.kernel.loader import Loop, evolving_loop_class, loop_class
+from rsp_core.kernel.loader import Loop, evolving_loop_class, following_loop_class, loop_class
 from rsp_core.kernel.rules import Kind, Rule, stakes
 from rsp_core.model.cohort import Cohort
 from rsp_core.model.game import Game
@@ -31,6 +31,26 @@ def play(
     """
     state = _state(build.state_bytes(cohort.memory, cohort.agents))
     loop = loop_class(build)(state, cohort.memory, cohort.agents, rules, outputs, cohort.samples)
+    yield from _fill(loop, cohort)
+    yield from _advance(loop, cohort, STEP)
+
+
+def play_following(
+    build: Build,
+    cohort: Cohort,
+    rules: Sequence[Rule],
+    *,
+    weight: Sequence[NDArray[np.float64]],
+    strategy: Sequence[NDArray[np.float64]],
+    remembered_move: Sequence[NDArray[np.float64]],
+    remembered_time: Sequence[NDArray[np.float64]],
+) -> Iterator[float]:
+    """The same, with further outputs for the agents that the cohort follows."""
+    memory, agents = cohort.memory, cohort.agents
+    state = _state(build.state_bytes(memory, agents))
+    loop = following_loop_class(build)(state, memory, agents, rules, weight, cohort.samples)
+    words = streams.generator_state(cohort.seed, streams.TIMES)
+    loop.follow(cohort.followed, cohort.interval, words, strategy, remembered_move, remembered_time)
     yield from _fill(loop, cohort)
     yield from _advance(loop, cohort, STEP)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 SOURCES = (
-    *("loop.pxi", "selection.pxi", "lanes.h", "builds.py"),
+    *("loop.pxi", "following.pxi", "selection.pxi", "lanes.h", "builds.py"),
     *("_response.pxd", "_response.pyx", "_delay.pyx"),
 )
 # The theory's modules, which are compiled once.
@@ -34,7 +34,7 @@ class Build(NamedTuple):
     def includes(self) -> tuple[str, ...]:
         """Selection plays one run, so it has no use for vectors of over 128 bits."""
         short = self.lanes * (64 if self.wide else 32) <= 128
-        return ("loop.pxi", "selection.pxi") if short else ("loop.pxi",)
+        return "loop.pxi", "following.pxi", *(["selection.pxi"] if short else [])
 
     def state_bytes(self, memory: int, agents: int) -> int:
         """Each agent has three vectors, a ring of two bits per move and lane, and a position."""
@@ -46,6 +46,11 @@ class Build(NamedTuple):
 def contest_bytes(memories: int, agents: int) -> int:
     """Under selection each memory has a rule, and each agent a score and three addresses."""
     return 224 * memories + 32 * agents
+
+
+def following_bytes(followed: int, memory: int, agents: int) -> int:
+    """Every agent is marked as followed or not, and each that is has a ring of times."""
+    return 4 * agents + followed * (16 + 8 * memory) if followed else 0
 
 
 BUILDS = [

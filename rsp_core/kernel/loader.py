@@ -46,6 +46,25 @@ class Loop(Protocol):
         """
 
 
+class FollowingLoop(Loop, Protocol):
+    """The same loop, which also reports on chosen agents."""
+
+    def follow(
+        self,
+        followed: Sequence[int],
+        interval: float,
+        words: NDArray[np.uint64],
+        strategies: Sequence[NDArray[np.float64]],
+        moves: Sequence[NDArray[np.float64]],
+        times: Sequence[NDArray[np.float64]],
+    ) -> None:
+        """Choose the agents, before any `advance`. `words` seed the times of pairings.
+
+        Each lane has three outputs by (sample, column). Columns go by agent, and then by move or
+        from the newest remembered move to the oldest.
+        """
+
+
 class EvolvingLoop(Loop, Protocol):
     """The further class in builds of up to 128 bits. Its `memory` is the longest."""
 
@@ -79,6 +98,11 @@ def compiled(name: str) -> ModuleType:
 
 def loop_class(build: Build) -> type[Loop]:
     loop: type[Loop] = compiled(build.module).Loop
+    return loop
+
+
+def following_loop_class(build: Build) -> type[FollowingLoop]:
+    loop: type[FollowingLoop] = compiled(build.module).FollowingLoop
     return loop
 
 

@@ -238,6 +238,7 @@ cdef class Loop:
     cdef Stream stream
     cdef double* weights[LANES]
     cdef size_t runs, samples, sampled
+    cdef int64_t left      # Pairings before the next sample, as of the call to `play`.
 
     def __init__(self, state, memory, agents, rules, outputs, samples):
         self.state, self.outputs = state, tuple(outputs)
@@ -289,6 +290,7 @@ cdef class Loop:
             raise ValueError(f"the outputs hold only {self.samples} samples")
         with nogil:
             while done < count and work > 0:
+                self.left = left[done]
                 now = min(left[done], work)
                 self.play(now)
                 left[done] -= now

@@ -1,4 +1,4 @@
-"""The four random streams of a seed, built on raw bits, which NumPy keeps stable."""
+"""The five random streams of a seed, built on raw bits, which NumPy keeps stable."""
 
 import math
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-MEMORIES, PAIRINGS, COUNTS, COPIES = range(4)
+MEMORIES, PAIRINGS, COUNTS, COPIES, TIMES = range(5)
 _DRAWS = 2**14
 _LARGEST_MEAN = 2**24
 

@@ -14,6 +14,7 @@ class Cohort(NamedTuple):
     samples: int
     # Under selection: the first head count of each memory that the output has a column for.
     counts: tuple[tuple[int, int], ...] = ()
+    followed: tuple[int, ...] = ()  # Agents to report on, which changes nothing in the run.
 
     @property
     def present(self) -> dict[int, int]:

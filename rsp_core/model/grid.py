@@ -64,7 +64,8 @@ class Grid(Space):
             length, size = max(present), length.agents
             counts = [(each, present.get(each, 0)) for each in self.memories]
         times = self.intervals[memory], self.samples[memory]
-        return Cohort(length, size, self.seed.values[seed], self.start, *times, tuple(counts))
+        own_seed = self.seed.values[seed]
+        return Cohort(length, size, own_seed, self.start, *times, tuple(counts), self.followed)
 
     def rows(self, begin: int = 0, end: int | None = None) -> NDArray[np.int64]:
         """A stretch of the rows in playing order, which does not depend on the order of lists.
@@ -136,7 +137,8 @@ def make_grid(
         strict=True,
     )
     weights = values.strategy("start", start)
-    return Grid(*space.axes, placed(space, critical).critical, weights, intervals, samples)
+    onsets = placed(space, critical).critical
+    return Grid(*space.axes, onsets, weights, intervals, samples, followed=space.followed)
 
 
 def _schedule(

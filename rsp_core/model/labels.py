@@ -32,6 +32,11 @@ LONG_NAMES = {
     "weight": "population mean weight",
     "headcount": "number of agents",
     "score": "mean score of an agent",
+    "agent": "followed agent",
+    "recency": "games since the move was seen",
+    "strategy": "the agent's own weight",
+    "remembered_move": "remembered move: 0 rock, 1 scissors, 2 paper",
+    "remembered_time": "time at which the move was seen",
 }
 
 
@@ -102,7 +107,7 @@ def by_pair(space: Space, table: NDArray[Any], *further: str) -> xr.Variable:
 
 def layout(grid: Grid, name: str) -> tuple[tuple[str, ...], type]:
     """A trajectory's dimensions and type. Head counts are integers, unless some end in NaN."""
-    dimensions = *grid.sizes, time_dimension(grid), "move" if name == "weight" else "memory"
+    dimensions = *grid.sizes, time_dimension(grid), *grid.trajectories[name]
     whole = name == "headcount" and len(set(grid.samples)) == 1
     return dimensions, np.int64 if whole else np.float64
 
@@ -112,7 +117,7 @@ def trajectories(grid: Grid, arrays: Trajectories) -> xr.Dataset:
     variables = {}
     for name, array in arrays.items():
         dimensions, kind = layout(grid, name)
-        shaped = array.reshape(*grid.sizes.values(), *array.shape[1:])
+        shaped = array.reshape(*grid.sizes.values(), -1, *grid.trajectories[name].values())
         variables[name] = xr.Variable(dimensions, np.asarray(shaped, kind))
     return dataset(grid, {}, times(grid), **variables)
 
@@ -123,9 +128,16 @@ def moves() -> dict[str, xr.Variable]:
 
 def times(grid: Grid) -> dict[str, xr.Variable]:
     """The coordinates of trajectories. After the end of a shorter run, `time` is NaN."""
-    steps, named = np.arange(max(grid.samples)), {"long_name": LONG_NAMES["time"]}
+    steps = np.arange(max(grid.samples))
     if time_dimension(grid) == "time":
-        return {"time": xr.Variable("time", steps * grid.intervals[0], named), **moves()}
-    time = np.outer(grid.intervals, steps)
-    time[steps >= np.array(grid.samples)[:, None]] = np.nan
-    return {"time": xr.Variable((grid.memory.name, "sample"), time, named), **moves()}
+        coordinates = {"time": xr.Variable("time", steps * grid.intervals[0])}
+    else:
+        time = np.outer(grid.intervals, steps)
+        time[steps >= np.array(grid.samples)[:, None]] = np.nan
+        coordinates = {"time": xr.Variable((grid.memory.name, "sample"), time)}
+    if grid.followed:
+        coordinates["agent"] = xr.Variable("agent", list(grid.followed))
+        coordinates["recency"] = xr.Variable("recency", np.arange(grid.memories[-1]))
+    for name, variable in coordinates.items():
+        variable.attrs["long_name"] = LONG_NAMES[name]
+    return coordinates | moves()

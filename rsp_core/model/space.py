@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import product
 from typing import Any, NamedTuple
@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 from rsp_core.model import values
 from rsp_core.model.game import MOVES, Game, as_game, is_one_game
 from rsp_core.model.population import Memory, as_population, check_memory, describe, longest
+
+_MOST_POINTS = 10_000_000
 
 Pair = tuple[Memory, Game]
 # The critical ε of each pair.
@@ -38,6 +40,7 @@ class Space:
     kappa: Axis
     seed: Axis
     critical: Mapping[Pair, float]  # Empty unless the rate is epsilon_ratio.
+    followed: tuple[int, ...] = field(default=(), kw_only=True)
 
     @property
     def axes(self) -> tuple[Axis, Axis, Axis, Axis, Axis, Axis, Axis]:
@@ -59,10 +62,26 @@ class Space:
         return sorted({memory for mix in self.memory.values for memory, _ in mix.counts})
 
     @cached_property
+    def trajectories(self) -> dict[str, dict[str, int]]:
+        """The trajectories that a run has, and the dimensions of each at one time."""
+        moves = {"move": len(MOVES)}
+        shapes = {"weight": moves}
+        if self.evolving:
+            shapes |= {name: {"memory": len(self.memories)} for name in ("headcount", "score")}
+        if self.followed:
+            agents = {"agent": len(self.followed)}
+            slots = {**agents, "recency": self.memories[-1]}
+            shapes |= {
+                "strategy": agents | moves,
+                "remembered_move": slots,
+                "remembered_time": slots,
+            }
+        return shapes
+
+    @cached_property
     def columns(self) -> dict[str, int]:
-        """The trajectories that a run has, and how many numbers each takes in a sample."""
-        by_memory = ("headcount", "score") if self.evolving else ()
-        return {"weight": len(MOVES), **{name: len(self.memories) for name in by_memory}}
+        """How many numbers each trajectory takes in a sample."""
+        return {name: math.prod(shape.values()) for name, shape in self.trajectories.items()}
 
     @property
     def sample_bytes(self) -> int:
@@ -110,15 +129,27 @@ def make_space(
     agents: Axis = ABSENT,
     seed: Axis = ABSENT,
     selection: tuple[Axis, Axis] = (ABSENT, ABSENT),
+    follow: object = None,
 ) -> Space:
     """Check the parameters, raising ValueError or TypeError at the first bad one."""
-    space = Space(memory, rate, _games(payoffs), agents, *selection, seed, {})
+    followed = () if follow is None else _followed(follow, min(agents.values))
+    space = Space(memory, rate, _games(payoffs), agents, *selection, seed, {}, followed=followed)
     if space.size > values.MAX_RUNS:
         factors = " × ".join(f"{size:,} ({name})" for name, size in space.sizes.items())
         raise ValueError(f"{factors} makes {space.size:,} runs; the limit is {values.MAX_RUNS:,}")
     if rate.name == "epsilon_m2":
         for end in min(memory.values, key=longest), max(memory.values, key=longest):
             _check_derived(space, end, space.game.values[0], f"at {describe(end)}")
+    return space
+
+
+def lattice_space(memory: object, payoffs: object) -> Space:
+    """For listing every memory of one length."""
+    space = make_space(Axis("memory", (check_memory("memory", memory),), listed=False), payoffs)
+    if (points := space.size * (space.memories[0] + 1) ** 2) > _MOST_POINTS:
+        raise ValueError(
+            f"memory {memory} makes {points:,} points over all games; the limit is {_MOST_POINTS:,}"
+        )
     return space
 
 
@@ -200,6 +231,10 @@ def _games(payoffs: Any) -> Axis:
     games = values.distinct("payoffs", payoffs, as_game)
     values.distinct("payoffs", games, lambda _, game: f"the name {game.label!r}")
     return Axis("game", games, listed=True)
+
+
+def _followed(follow: object, agents: int) -> tuple[int, ...]:
+    return axis("follow", follow, partial(values.whole, least=0, most=agents - 1)).values
 
 
 def _check_derived(space: Space, memory: Memory, game: Game, where: str) -> None:

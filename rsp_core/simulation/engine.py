@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from rsp_core.kernel.batch import play, play_selection
+from rsp_core.kernel.batch import play, play_following, play_selection
 from rsp_core.model.grid import Grid, Trajectories
 from rsp_core.runtime import machine
 from rsp_core.runtime.progress import Report, progress
@@ -19,7 +19,7 @@ def play_grid(grid: Grid, threads: int) -> Trajectories:
     threads = min(threads, grid.size, spare // state)
 
     outputs, rows = grid.blank_trajectories(), grid.rows()
-    batches = packing.pack(grid.cohorts(rows), spare // (2 * threads))
+    batches = packing.pack(grid, rows, spare // (2 * threads))
     with progress("Simulating", grid.work(rows).sum()) as report:
         play_all(batches, outputs, int, threads, report)
     return outputs
@@ -41,8 +41,13 @@ def play_all(
             own = {name: array[place(run.row)] for name, array in outputs.items()}
             yield from play_selection(build, cohort, rules, run.game, run.selection, **own)
             return
-        weights = [outputs["weight"][place(run.row)] for run in runs]
-        for done in play(build, cohort, rules, weights):
-            yield done * len(weights)
+        lanes = {name: [array[place(run.row)] for run in runs] for name, array in outputs.items()}
+        steps = (
+            play_following(build, cohort, rules, **lanes)
+            if cohort.followed
+            else play(build, cohort, rules, lanes["weight"])
+        )
+        for done in steps:
+            yield done * len(runs)
 
     run_all(map(task, batches), workers, report)

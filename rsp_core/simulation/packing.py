@@ -1,13 +1,16 @@
 """Packing runs into vector lanes, within the memory that is free."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from rsp_core.kernel.builds import Build, contest_bytes
+import numpy as np
+from numpy.typing import NDArray
+
+from rsp_core.kernel.builds import Build, contest_bytes, following_bytes
 from rsp_core.kernel.loader import usable_builds
 from rsp_core.kernel.rules import Rule, learning_rule, mixed_rules
 from rsp_core.model.cohort import Cohort
-from rsp_core.model.grid import WEIGHT_BYTES, Grid, Run
+from rsp_core.model.grid import Grid, Run
 
 # A short vector plays one run faster than scalar code does, so small states keep their idle lanes.
 _SPARE_BYTES = 32 * 2**20
@@ -25,22 +28,26 @@ class Batch(NamedTuple):
     runs: tuple[Run, ...]
 
 
-def batch_bytes(build: Build, memory: int, agents: int, samples: int) -> int:
-    """The agents' state, and the weights of every lane."""
-    return build.state_bytes(memory, agents) + build.lanes * samples * WEIGHT_BYTES
+def batch_bytes(grid: Grid, build: Build, memory: int, agents: int, samples: int) -> int:
+    """The agents' state, and the trajectories of every lane that plays a run."""
+    runs = 1 if grid.evolving else build.lanes
+    return build.state_bytes(memory, agents) + runs * samples * grid.sample_bytes
 
 
 def state_bytes(grid: Grid) -> int:
     """What the agents of the grid's largest run need, alone in one lane."""
     alone = Build("portable", 1, wide=True)
-    return alone.state_bytes(grid.memories[-1], grid.most_agents) + selection_bytes(grid)
+    return alone.state_bytes(grid.memories[-1], grid.most_agents) + further_bytes(grid)
 
 
-def selection_bytes(grid: Grid) -> int:
-    return contest_bytes(len(grid.memories), grid.most_agents) if grid.evolving else 0
+def further_bytes(grid: Grid) -> int:
+    """What selection or following adds to a batch."""
+    if grid.evolving:
+        return contest_bytes(len(grid.memories), grid.most_agents)
+    return following_bytes(len(grid.followed), grid.memories[-1], grid.most_agents)
 
 
-def pack(cohorts: Iterable[tuple[Cohort, list[Run]]], budget: int) -> Iterator[Batch]:
+def pack(grid: Grid, rows: NDArray[np.int64], budget: int) -> Iterator[Batch]:
     """Batches as full as the processor allows, with fewer lanes if they exceed `budget` bytes."""
     # A later instruction set is faster, and replaces an earlier build of the same shape.
     builds = sorted(
@@ -48,18 +55,17 @@ def pack(cohorts: Iterable[tuple[Cohort, list[Run]]], budget: int) -> Iterator[B
         key=lambda build: build.lanes,
     )
     by_width = {wide: [build for build in builds if build.wide == wide] for wide in (False, True)}
-    for cohort, runs in cohorts:
+    for cohort, runs in grid.cohorts(rows):
         if cohort.counts:
             memories = list(cohort.present)
             for run in runs:
                 rules = mixed_rules(memories, run.epsilon, run.game)
-                yield Batch(
-                    _choices(by_width[rules[0].wide], cohort, budget)[0], cohort, rules, (run,)
-                )
+                build, *_ = _choices(grid, by_width[rules[0].wide], cohort, budget)
+                yield Batch(build, cohort, rules, (run,))
             continue
         lanes = [(learning_rule(cohort.memory, run.epsilon, run.game), run) for run in runs]
         for wide in {rule.wide for rule, _ in lanes}:
-            choices = _choices(by_width[wide], cohort, budget)
+            choices = _choices(grid, by_width[wide], cohort, budget)
             waiting = [lane for lane in lanes if lane[0].wide == wide]
             for begin in range(0, len(waiting), choices[-1].lanes):
                 rules, members = zip(*waiting[begin : begin + choices[-1].lanes], strict=True)
@@ -67,9 +73,9 @@ def pack(cohorts: Iterable[tuple[Cohort, list[Run]]], budget: int) -> Iterator[B
                 yield Batch(build, cohort, rules, members)
 
 
-def _choices(builds: list[Build], cohort: Cohort, budget: int) -> list[Build]:
+def _choices(grid: Grid, builds: list[Build], cohort: Cohort, budget: int) -> list[Build]:
     scalar, *vectors = builds
-    sizes = [batch_bytes(build, cohort.memory, cohort.agents, cohort.samples) for build in vectors]
-    fitting = [build for build, size in zip(vectors, sizes, strict=True) if size <= budget]
+    sizes = cohort.memory, cohort.agents, cohort.samples
+    fitting = [build for build in vectors if batch_bytes(grid, build, *sizes) <= budget]
     small = vectors[0].state_bytes(cohort.memory, cohort.agents) <= _SPARE_BYTES
     return fitting if fitting and small else [scalar, *fitting]

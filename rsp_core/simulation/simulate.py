@@ -27,6 +27,7 @@ def simulate(
     interval: float | None = None,
     seed: int | Iterable[int] = 0,
     start: Iterable[float] = DEFAULT_START,
+    follow: int | Iterable[int] | None = None,
     workers: int | None = None,
 ) -> xr.Dataset:
     """Simulate agents who learn from the last moves played against them.
@@ -48,17 +49,23 @@ def simulate(
     interval : The time between samples: by default m // 4, and at least 1.
     seed : A whole number from 0.
     start : Every agent's first weights on rock, scissors and paper. Memories are drawn from it.
+    follow : Agents to report on, numbered from 0. Following them does not change the runs.
     workers : The number of threads: by default, every core that this process may use.
 
     Returns
     -------
     A dataset with `weight(..., time, move)`, the population's mean strategy. If the sample times
     differ between memories, the dimension is `sample`, and shorter runs end in NaN.
+
+    With `follow`, also `strategy(..., time, agent, move)`, and `remembered_move` and
+    `remembered_time` by `(..., time, agent, recency)`, newest first. Moves from the start have no
+    time.
     """
     threads = thread_count(workers)
     rate = rate_axis(epsilon=epsilon, epsilon_m2=epsilon_m2, epsilon_ratio=epsilon_ratio)
+    sizes, seeds = agents_axis(agents), seed_axis(seed)
     grid = make_grid(
-        make_space(memory_axis(memory), payoffs, rate, agents_axis(agents), seed_axis(seed)),
+        make_space(memory_axis(memory), payoffs, rate, sizes, seeds, follow=follow),
         critical_epsilons,
         duration=duration,
         periods=periods,

@@ -11,21 +11,39 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from rsp_core.model.values import complaint, distinct
 from rsp_core.sweep import store
 from rsp_core.sweep.schema import Section
-from rsp_core.sweep.sections import Onsets, Request, Sweep
+from rsp_core.sweep.sections import Derivatives, Domains, Estimators, Onsets, Request, Sweep
 
 _PLAIN_NAME = re.compile(r"\w[\w.-]{0,59}")
+# The config's keys, with the word for one of their entries, and its model.
+_KINDS: dict[str, tuple[str, type[Request]]] = {
+    "sweeps": ("sweep", Sweep),
+    "onsets": ("onset", Onsets),
+    "domains": ("domains entry", Domains),
+    "derivatives": ("derivatives entry", Derivatives),
+    "estimators": ("estimators entry", Estimators),
+}
+
+
+def _entries(kind: str) -> Any:
+    return Field({}, min_length=1, description=f"a mapping of names to {kind}")
 
 
 class _File(Section):
     results: str = Field("results", description="a folder's path, as text")
-    sweeps: dict[Any, Any] = Field({}, min_length=1, description="a mapping of names to sweeps")
-    onsets: dict[Any, Any] = Field({}, min_length=1, description="a mapping of names to onsets")
+    sweeps: dict[Any, Any] = _entries("sweeps")
+    onsets: dict[Any, Any] = _entries("onsets")
+    domains: dict[Any, Any] = _entries("domains")
+    derivatives: dict[Any, Any] = _entries("derivatives")
+    estimators: dict[Any, Any] = _entries("estimators")
 
 
 class Config(Section):
     results: Path
     sweeps: dict[str, Sweep]
     onsets: dict[str, Onsets]
+    domains: dict[str, Domains]
+    derivatives: dict[str, Derivatives]
+    estimators: dict[str, Estimators]
 
     @property
     def layout(self) -> store.Layout:
@@ -33,20 +51,20 @@ class Config(Section):
 
     @property
     def requests(self) -> dict[str, Request]:
-        return {**self.sweeps, **self.onsets}
+        return {name: entry for kind in _KINDS for name, entry in getattr(self, kind).items()}
 
 
 def read_config(path: Path) -> Config:
     """Check every section. A ValueError names the file, the section and the fault."""
     where = str(path)
-    sections: dict[str, dict[str, Any]] = {"sweeps": {}, "onsets": {}}
+    sections: dict[str, dict[str, Any]] = {kind: {} for kind in _KINDS}
     try:
         file = _File.read("the config", _load(path))
         results = _results_folder(file.results)
-        if not (names := [*file.sweeps, *file.onsets]):
+        if not (names := [name for kind in _KINDS for name in getattr(file, kind)]):
             raise ValueError("the config lacks the key 'sweeps'")
         distinct("the config", names, _file_name)
-        for key, word, model in ("sweeps", "sweep", Sweep), ("onsets", "onset", Onsets):
+        for key, (word, model) in _KINDS.items():
             for name, section in getattr(file, key).items():
                 where = f"{path}, {word} {name}"
                 sections[key][name] = model.read(f"the {word}", section)

@@ -13,6 +13,7 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from rsp_core.analysis import series, survival
+from rsp_core.analysis.estimate import estimate
 from rsp_core.analysis.measure import unsettled_notice, with_measures
 from rsp_core.analysis.scaling import FEWEST_MEMORIES, period_scaling
 from rsp_core.analysis.slabs import slabs
@@ -21,7 +22,7 @@ from rsp_core.model.grid import Grid
 from rsp_core.runtime.progress import Report, progress_lines
 from rsp_core.sweep import store
 from rsp_core.sweep.plan import Plan
-from rsp_core.sweep.predictions import predictions
+from rsp_core.sweep.predictions import mean_fields, predictions
 
 
 def merge(plan: Plan, name: str) -> list[str]:
@@ -54,9 +55,14 @@ def merge(plan: Plan, name: str) -> list[str]:
             result = result.assign(period_scaling(result))
         result = result.assign(theory).assign_attrs(sweep.provenance())
         result = result.assign_coords(labels.times(grid) if kept else {})
+        result = result.assign(mean_fields(grid, name) if sweep.mean_field else {})
         result.to_netcdf(draft, engine="netcdf4")
         for variable, copy in ordered.items():
             _append(draft, variable, grid, result, copy, report)
+        if grid.followed:
+            with xr.open_dataset(draft, engine="netcdf4") as runs:
+                estimates = estimate(runs, move=sweep.move).load()
+            estimates.to_netcdf(draft, "a", engine="netcdf4")
     return list(filter(None, [unsettled_notice(cycles["settled"]), theory_notice]))
 
 
@@ -103,7 +109,8 @@ def _scatter(
 def _append(
     path: Path, name: str, grid: Grid, result: xr.Dataset, ordered: IO[bytes], report: Report
 ) -> None:
-    (dimensions, kind), shape = labels.layout(grid, name), (max(grid.samples), grid.columns[name])
+    dimensions, kind = labels.layout(grid, name)
+    shape = max(grid.samples), *grid.trajectories[name].values()
     runs = np.broadcast_to(False, tuple(grid.sizes.values()))
     with netCDF4.Dataset(path, "a") as file:
         variable = file.createVariable(name, np.dtype(kind).str, dimensions, fill_value=False)

@@ -80,6 +80,7 @@ def _shards(sweep: Sweep) -> list[Shard]:
     discard = None if sweep.discard is None else not_negative("discard", sweep.discard).hex()
     settings = f"{store.VERSIONS} {discard} {sweep.move} {sweep.trajectories}"
     settings += f" {grid.memories}" if grid.evolving else ""
+    settings += f" following {grid.followed} {grid.memories[-1]}" if grid.followed else ""
     shards = []
     with progress("Planning", grid.size) as report:
         for begin, end in pairwise(_cuts(grid)):

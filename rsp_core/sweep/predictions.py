@@ -5,16 +5,17 @@ from dataclasses import replace
 
 import xarray as xr
 
+from rsp_core.model.grid import Grid
 from rsp_core.model.population import most_lengths
 from rsp_core.model.space import ABSENT, Space
 from rsp_core.runtime.progress import progress_lines
-from rsp_core.sweep import store
-from rsp_core.sweep.config import Config
 from rsp_core.sweep.sections import Sweep
-from rsp_core.theory import limit_cycle
+from rsp_core.theory import delay, limit_cycle
 from rsp_core.theory.critical_share import critical_shares
+from rsp_core.theory.equations import FORMS
 from rsp_core.theory.fluctuations import noise_cycles
 from rsp_core.theory.hopf import onsets
+from rsp_core.theory.mean_field import solutions
 from rsp_core.theory.onset import MAX_MEMORIES
 
 
@@ -44,8 +45,13 @@ def predictions(sweep: Sweep, name: str) -> tuple[dict[str, xr.Variable], str | 
     return variables, limit_cycle.unsettled_notice(above)
 
 
-def write_onsets(config: Config, name: str) -> None:
-    request = config.onsets[name]
-    result = onsets(request.space, request.form, progress_lines(name, request.space.size))
-    with store.atomically(config.layout.result(name)) as draft:
-        result.assign_attrs(request.provenance()).to_netcdf(draft, engine="netcdf4")
+def mean_fields(grid: Grid, name: str) -> xr.Dataset:
+    """The delay equations from the sweep's start and at its times, in both forms."""
+    absent = dict.fromkeys(("agents", "rho", "kappa", "seed"), ABSENT)
+    infinite = replace(grid, **absent, followed=())  # type: ignore[arg-type]
+    report = progress_lines(f"Delay equations for {name}", len(FORMS) * infinite.size)
+    weights = [solutions(infinite, form, delay.TOLERANCE, 1, report).weight for form in FORMS]
+    weight = xr.concat(weights, "form").variable
+    weight.attrs = {"long_name": "weight by the delay equations"}
+    form = xr.Variable("form", list(FORMS), {"long_name": "form of the delay equations"})
+    return xr.Dataset({"theory_weight": weight}, {"form": form})

@@ -13,6 +13,7 @@ from rsp_core.model.space import (
     Axis,
     Space,
     agents_axis,
+    lattice_space,
     make_space,
     memory_axis,
     population_axis,
@@ -20,10 +21,11 @@ from rsp_core.model.space import (
     seed_axis,
     selection_axes,
 )
+from rsp_core.model.trials import SEQUENCES, Trials, check_trials
 from rsp_core.sweep import store
 from rsp_core.sweep.ranges import expand
 from rsp_core.sweep.schema import Section
-from rsp_core.theory import step_noise
+from rsp_core.theory import delay, step_noise
 from rsp_core.theory.equations import check_form
 from rsp_core.theory.onset import THEORY_VERSION, critical_epsilons
 
@@ -34,11 +36,17 @@ class Matrix(Section):
 
 
 class Request(Section):
+    def check(self) -> None:
+        """Raise ValueError or TypeError at the first bad value."""
+        raise NotImplementedError
+
     def as_json(self) -> str:
         return self.model_dump_json(exclude_none=True)
 
     def _expanded(self, name: str) -> object:
-        return expand(name, getattr(self, name), whole=name in ("memory", "agents", "seed"))
+        return expand(
+            name, getattr(self, name), whole=name in ("memory", "agents", "seed", "follow")
+        )
 
     def digest(self) -> str:
         """Identifies what the results file should hold."""
@@ -70,10 +78,12 @@ class Sweep(Request):
     interval: Any = None
     seed: Any = 0
     start: Any = DEFAULT_START
+    follow: Any = None
     discard: Any = None
     move: Any = "rock"
     trajectories: bool = Field(True, description="true or false")
     theory: bool = Field(False, description="true or false")
+    mean_field: bool | None = Field(None, description="true or false")
     _critical: list[float] | None = None
 
     @cached_property
@@ -87,6 +97,7 @@ class Sweep(Request):
             agents,
             seed_axis(self._expanded("seed")),
             selection,
+            self._expanded("follow"),
         )
         if self.theory:
             step_noise.check_memory(space.memories[-1])
@@ -112,6 +123,8 @@ class Sweep(Request):
         mix = population_axis(self.population, memory=self.memory, agents=self.agents)
         if self.theory:
             raise ValueError("`theory: true` is for one memory, and cannot go with a population")
+        if self.follow is not None:
+            raise ValueError("follow cannot go with a population, whose agents replace each other")
         return mix, ABSENT, selection_axes(*self._required("rho", "kappa"))
 
     def _required(self, *names: str) -> list[object]:
@@ -129,6 +142,13 @@ class Sweep(Request):
 
     def check(self) -> None:
         series.move_index(self.move)
+        if not self.trajectories and (self.mean_field or self.follow is not None):
+            key = "`mean_field: true`" if self.mean_field else "follow"
+            raise ValueError(f"{key} stores trajectories, so cannot go with `trajectories: false`")
+        if self.mean_field:
+            if any(self.grid.kappa.values):
+                raise ValueError("`mean_field: true` is for a fixed mix, so kappa must be 0")
+            delay.check_steps(self.grid)
         for interval, samples in zip(self.grid.intervals, self.grid.samples, strict=True):
             self.first_kept(interval, samples)
 
@@ -147,6 +167,50 @@ class Onsets(Request):
     def check(self) -> None:
         check_form(self.form)
         _ = self.space
+
+
+class Domains(Request):
+    """The parameters of `domains`."""
+
+    memory: Any
+    payoffs: Any
+
+    @cached_property
+    def space(self) -> Space:
+        return lattice_space(self.memory, _with_games(self.payoffs))
+
+    def check(self) -> None:
+        _ = self.space
+
+
+class Derivatives(Request):
+    """Where to compare `response` with `closed_forms`, at the symmetric game's fixed point."""
+
+    memory: Any
+
+    @cached_property
+    def memories(self) -> tuple[int, ...]:
+        return memory_axis(self._expanded("memory")).values
+
+    def check(self) -> None:
+        _ = self.memories
+
+
+class Estimators(Request):
+    """The parameters of `compare_estimators`."""
+
+    memory: Any
+    p0: Any
+    p1: Any
+    sequences: Any = SEQUENCES
+    seed: Any = 0
+
+    @cached_property
+    def trials(self) -> Trials:
+        return check_trials(self.memory, self.p0, self.p1, self.sequences, self.seed)
+
+    def check(self) -> None:
+        _ = self.trials
 
 
 def _with_games(payoffs: object) -> object:

@@ -28,7 +28,7 @@ def write_shard(sweep: Sweep, shard: Shard, path: Path) -> None:
         kept = int(grid.lengths(all_rows).sum()) if sweep.trajectories else 0
         _define(file, grid, len(all_rows), kept)
         runs_done = samples_done = 0
-        for group in _groups(pack(grid.cohorts(all_rows), needs.BATCH_BYTES), grid.sample_bytes):
+        for group in _groups(pack(grid, all_rows, needs.BATCH_BYTES), grid.sample_bytes):
             length = group[0].cohort.samples
             rows = [run.row for batch in group for run in batch.runs]
             outputs = grid.empty_trajectories(len(rows), length)
@@ -80,9 +80,11 @@ def _define(file: netCDF4.Dataset, grid: Grid, runs: int, samples: int) -> None:
         file.createVariable(name, "i1" if column.dtype == bool else "f8", dimensions)
     if samples:
         file.createDimension("sample", samples)
-        file.createDimension("move", 3)
-        for name in grid.columns:
-            file.createVariable(name, "f8", ("sample", "move" if name == "weight" else "memory"))
+        for name, width in grid.columns.items():
+            along = "move" if name == "weight" else "memory" if grid.evolving else f"{name}_column"
+            if along not in file.dimensions:
+                file.createDimension(along, width)
+            file.createVariable(name, "f8", ("sample", along))
 
 
 def _groups(batches: Iterator[Batch], sample_bytes: int) -> Iterator[list[Batch]]:

@@ -9,6 +9,8 @@ import numpy as np
 
 from rsp_core.analysis.noise import Floats
 from rsp_core.kernel.loader import compiled
+from rsp_core.model.grid import Grid
+from rsp_core.model.population import describe, shares
 from rsp_core.model.replies import TIE
 from rsp_core.theory import collocation
 from rsp_core.theory.equations import ConvergenceError, System
@@ -129,3 +131,17 @@ def _pass(problem: Problem, weights: Floats, steps: Floats) -> Iterator[float]:
             return
         past.append(collocation.Stretch(stepper.latest_steps(), step, now))
         own = np.array([member.latest for member in members])
+
+
+def check_steps(grid: Grid) -> None:
+    for memory, interval, samples in zip(
+        grid.memory.values, grid.intervals, grid.samples, strict=True
+    ):
+        epsilon = max(grid.epsilon(memory, max(grid.rate.values), g) for g in grid.game.values)
+        duration = interval * (samples - 1)
+        steps = duration / first_step(shares(memory), epsilon, interval)
+        if steps > MAX_STEPS:
+            raise ValueError(
+                f"duration {duration:g} at {describe(memory)} and epsilon {epsilon:g} takes "
+                f"{steps:.3g} steps; the limit is {MAX_STEPS:.0e}"
+            )

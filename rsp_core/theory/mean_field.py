@@ -11,10 +11,9 @@ from rsp_core.analysis.noise import Floats
 from rsp_core.model import labels, values
 from rsp_core.model.game import Game
 from rsp_core.model.grid import DEFAULT_START, WEIGHT_BYTES, Grid, make_grid
-from rsp_core.model.population import describe, shares
 from rsp_core.model.space import make_space, memory_or_population, rate_axis
 from rsp_core.runtime import machine
-from rsp_core.runtime.progress import progress
+from rsp_core.runtime.progress import Report, progress
 from rsp_core.runtime.threads import Task, run_all, thread_count
 from rsp_core.theory import delay
 from rsp_core.theory.equations import System, check_form
@@ -67,15 +66,18 @@ def mean_field(
         interval=interval,
         start=start,
     )
-    _check_steps(grid)
+    delay.check_steps(grid)
     threads = min(threads, grid.size)
     coarser = threads * WEIGHT_BYTES * max(grid.samples)
     remedy = "a longer interval, a shorter duration or fewer runs"
     machine.require_memory(0, grid.trajectory_bytes + coarser, remedy)
-
-    outputs = grid.blank_trajectories()
     with progress("Solving", grid.size) as report:
-        run_all(_tasks(grid, form, tolerance, outputs["weight"]), threads, report)
+        return solutions(grid, form, tolerance, threads, report)
+
+
+def solutions(grid: Grid, form: str, tolerance: float, threads: int, report: Report) -> xr.Dataset:
+    outputs = grid.blank_trajectories()
+    run_all(_tasks(grid, form, tolerance, outputs["weight"]), threads, report)
     return labels.trajectories(grid, outputs).assign_attrs(form=form)
 
 
@@ -90,17 +92,3 @@ def _tasks(grid: Grid, form: str, tolerance: float, weights: Floats) -> Iterator
             for epsilon, run in zip(grid.epsilons(memory, game), runs, strict=True):
                 problem = delay.Problem(system, epsilon, start, interval, tolerance)
                 yield delay.solve(problem, run[:samples])
-
-
-def _check_steps(grid: Grid) -> None:
-    for memory, interval, samples in zip(
-        grid.memory.values, grid.intervals, grid.samples, strict=True
-    ):
-        epsilon = max(grid.epsilon(memory, max(grid.rate.values), g) for g in grid.game.values)
-        duration = interval * (samples - 1)
-        steps = duration / delay.first_step(shares(memory), epsilon, interval)
-        if steps > delay.MAX_STEPS:
-            raise ValueError(
-                f"duration {duration:g} at {describe(memory)} and epsilon {epsilon:g} takes "
-                f"{steps:.3g} steps; the limit is {delay.MAX_STEPS:.0e}"
-            )

@@ -47,6 +47,7 @@ def assert_every_build_matches_the_twin(cohort, epsilon, game):
         interval=st.floats(0.1, 30),
         samples=st.integers(2, 10),
         counts=st.just(()),
+        followed=st.just(()),
     ),
     epsilon=st.floats(0.001, 1) | st.floats(0, 2**-14),
     game=games,

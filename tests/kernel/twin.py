@@ -29,9 +29,9 @@ def copying(seed, kappa):
                 break
 
 
-def simulate(cohort, epsilon, game, selection=None):
-    """The weights, and under selection also the head counts and scores."""
-    memory, agents, seed, start, interval, samples, counts = cohort
+def simulate(cohort, epsilon, game, selection=None, watch=lambda strategies, seen: None):
+    """The weights, and under selection the head counts and scores. `watch` sees each sample."""
+    memory, agents, seed, start, interval, samples, counts, _ = cohort
     real, steps = (
         (np.float64, 2**53) if epsilon < 2**-14 or memory >= 2**15 else (np.float32, 2**24)
     )
@@ -62,6 +62,7 @@ def simulate(cohort, epsilon, game, selection=None):
             scores[i] = scores[j] = (scores[i] + scores[j]) / 2
 
     def sample():
+        watch(strategies, seen)
         rock, both = np.cumsum(strategies, axis=0, dtype=float)[-1]  # Added in order, unlike sum.
         weight = np.array([agents + rock, both - rock, agents - both]) / (2 * agents)
         own = [

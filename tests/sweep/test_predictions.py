@@ -6,7 +6,7 @@ import rsp_core as rsp
 from rsp_core.sweep import sections
 from rsp_core.sweep.config import read_config
 from rsp_core.sweep.plan import load_plan, make_plan
-from rsp_core.sweep.predictions import write_onsets
+from tests.sweep.test_populations import MIX
 
 GAMES = {"memory": [12, 9], "payoffs": [[2, 1, 1], [1, 1, 1]]}
 
@@ -39,12 +39,28 @@ def test_jobs_place_epsilon_as_the_plan_did(write_config, monkeypatch):
     assert load_plan(plan.freeze()).config.sweeps["small"].grid == plan.config.sweeps["small"].grid
 
 
-@pytest.mark.parametrize("form", ["agents", "paper"])
-def test_a_file_of_onsets_equals_the_python_call(write_config, form):
-    path = write_config()
-    path.write_text(f"onsets: {{mine: { ({**GAMES, 'form': form}) } }}")
-    config = load_plan(make_plan(read_config(path)).freeze()).config
-    write_onsets(config, "mine")
-    stored = xr.load_dataset(config.layout.result("mine"))
-    xr.testing.assert_equal(stored, rsp.hopf(**GAMES, form=form))
-    assert stored.format_version == 1
+@pytest.mark.parametrize(
+    "changes", [{**GAMES, "seed": [0, 1], "follow": [0]}, {**MIX, "kappa": 0, "payoffs": [2, 1, 1]}]
+)
+def test_mean_field_stores_both_forms_at_the_runs_times(run_sweep, changes):
+    run = {"epsilon": [0.1, 0.05], "duration": 300, "start": [0.2, 0.3, 0.5]}
+    stored = xr.load_dataset(run_sweep(**run, **changes, mean_field=True).layout.result("small"))
+    run |= {key: changes.get(key) for key in ("memory", "population", "payoffs")}
+    for form in "agents", "paper":
+        expected = rsp.mean_field(**run, form=form).weight
+        xr.testing.assert_equal(stored.theory_weight.sel(form=form).variable, expected.variable)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"mean_field": True, "trajectories": False}, "stores trajectories"),
+        ({"follow": 0, "trajectories": False}, "stores trajectories"),
+        ({**MIX, "mean_field": True}, "kappa must be 0"),
+        ({**MIX, "follow": 0}, "cannot go with a population"),
+        ({"mean_field": True, "duration": 1e12, "interval": 1e6}, "steps; the limit"),
+    ],
+)
+def test_what_cannot_be_stored_is_refused(write_config, changes, message):
+    with pytest.raises(ValueError, match=message):
+        read_config(write_config(**changes))

@@ -1,0 +1,96 @@
+# Watching chosen agents. It only reads what loop.pxi plays, so it cannot change a run.
+
+from libc.math cimport NAN, exp, log
+
+
+cdef inline double recall(const Population* all, size_t i, size_t place, size_t lane) noexcept nogil:
+    """The move at this place in an agent's ring: 0 for rock, 1 for scissors, 2 for paper."""
+    cdef bits word = (<bits*>(all.rings + i * all.ring_words + place // HALF))[lane]
+    word >>= place % HALF
+    return 2 - <int>(word & 1) - <int>(word >> HALF & 1)
+
+
+cdef class FollowingLoop(Loop):
+    """See the protocol of the same name in loader.py."""
+
+    cdef object arrays
+    cdef int32_t* ranks    # For every agent: its place among those followed, from 1, or else 0.
+    cdef int64_t* followed
+    cdef int64_t* games    # How many each followed agent has played.
+    cdef double* clocks    # For each, a ring of times beside its ring of moves.
+    cdef double* strategies[LANES]
+    cdef double* moves[LANES]
+    cdef double* times[LANES]
+    cdef size_t count, slots, drawn
+    cdef double interval, log_rest
+    cdef Generators generators
+    cdef uint64_t words[GENERATORS]
+
+    def follow(self, followed, interval, words, strategies, moves, times):
+        import numpy as np
+
+        self.count, self.interval = len(followed), interval
+        self.slots = moves[0].shape[1] // self.count
+        if self.slots < self.all.memory:
+            raise ValueError(f"the outputs hold only {self.slots} moves for each agent")
+        followed, ranks = np.array(followed, np.int64), np.zeros(self.all.size, np.int32)
+        ranks[followed] = np.arange(1, self.count + 1)
+        games, clocks = np.zeros_like(followed), np.full(self.count * self.all.memory, NAN)
+        self.arrays = followed, ranks, games, clocks, tuple(strategies), tuple(moves), tuple(times)
+        self.followed, self.ranks = <int64_t*>address(followed, 0), <int32_t*>address(ranks, 0)
+        self.games, self.clocks = <int64_t*>address(games, 0), <double*>address(clocks, 0)
+        self.generators = (<Generators*>address(words, sizeof(Generators)))[0]
+
+        cdef size_t lane, row_bytes = 8 * self.samples * self.count
+        for lane in range(self.runs):
+            self.strategies[lane] = <double*>address(strategies[lane], 3 * row_bytes)
+            self.moves[lane] = <double*>address(moves[lane], self.slots * row_bytes)
+            self.times[lane] = <double*>address(times[lane], self.slots * row_bytes)
+
+    cdef void play_stretch(self, size_t begin, size_t end) noexcept nogil:
+        """Given their number, an interval's pairings fall at sorted uniform times.
+
+        The first of n leaves a share U^(1/n) of the rest of the interval. Every pairing draws its
+        U, so that the times do not depend on who is followed.
+        """
+        cdef size_t k, side, rank
+        cdef double uniform
+        Loop.play_stretch(self, begin, end)
+        for k in range(begin // 2, end // 2):
+            if self.drawn % GENERATORS == 0:
+                draw(&self.generators, self.words, GENERATORS)
+            uniform = (<int64_t>(self.words[self.drawn % GENERATORS] >> 11) + 1) / 2.0**53
+            self.drawn += 1
+            self.log_rest += log(uniform) / self.left
+            self.left -= 1
+            for side in range(2):
+                rank = self.ranks[self.stream.agent[2 * k + side]]
+                if rank:
+                    self.note(rank - 1, self.interval * (self.sampled - exp(self.log_rest)))
+
+    cdef void note(self, size_t which, double time) noexcept nogil:
+        self.clocks[which * self.all.memory + self.games[which] % self.all.memory] = time
+        self.games[which] += 1
+
+    cdef size_t record(self) noexcept nogil:
+        cdef Population alone = self.all
+        cdef size_t memory = self.all.memory, which, i, row, lane, back, place
+        cdef double* moves
+        cdef double* times
+        alone.size = 1
+        for which in range(self.count):
+            i, row = self.followed[which], self.sampled * self.count + which
+            alone.agents = self.all.agents + i
+            sample(&alone, self.strategies, self.runs, row)
+            for lane in range(self.runs):
+                moves = self.moves[lane] + row * self.slots
+                times = self.times[lane] + row * self.slots
+                place = self.all.oldest[i]
+                for back in range(memory):
+                    place = (place or memory) - 1
+                    moves[back] = recall(&self.all, i, place, lane)
+                    times[back] = self.clocks[which * memory + place]
+                for back in range(memory, self.slots):
+                    moves[back] = times[back] = NAN
+        self.log_rest = 0
+        return Loop.record(self) + self.count * self.runs * self.slots

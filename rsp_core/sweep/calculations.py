@@ -1,0 +1,34 @@
+"""The results files that play no agents, and so have no shards."""
+
+import xarray as xr
+
+from rsp_core.analysis.compare_estimators import distributions
+from rsp_core.runtime.progress import progress_lines
+from rsp_core.sweep import store
+from rsp_core.sweep.config import Config
+from rsp_core.sweep.sections import Derivatives, Domains, Estimators, Onsets, Request
+from rsp_core.theory.closed_forms import closed_forms
+from rsp_core.theory.domains import replies
+from rsp_core.theory.hopf import onsets
+from rsp_core.theory.response import response
+
+
+def write_calculation(config: Config, name: str) -> None:
+    request = config.requests[name]
+    result = _calculate(request, name).assign_attrs(request.provenance())
+    with store.atomically(config.layout.result(name)) as draft:
+        result.to_netcdf(draft, engine="netcdf4")
+
+
+def _calculate(request: Request, name: str) -> xr.Dataset:
+    match request:
+        case Onsets():
+            return onsets(request.space, request.form, progress_lines(name, request.space.size))
+        case Domains():
+            return replies(request.space)
+        case Estimators():
+            return distributions(request.trials, progress_lines(name, request.trials.sequences))
+        case Derivatives():
+            exact = response(memory=request.memories, payoffs=(1, 1, 1), weight=[1 / 3] * 3)
+            return exact.assign(closed_forms(memory=request.memories))
+    raise TypeError(f"{name} is a sweep")
