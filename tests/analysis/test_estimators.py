@@ -16,13 +16,13 @@ def by_bisection(hits, ages):
     def level(slope):
         reach = 50 + abs(slope) * ages.max()
         excess = lambda b: (hits - special.expit(b + slope * ages)).sum()  # noqa: E731
-        return optimize.brentq(excess, -reach, reach, xtol=1e-13)
+        return optimize.brentq(excess, -reach, reach, xtol=1e-13, maxiter=500)
 
     def moment(slope):
         return (hits - special.expit(level(slope) + slope * ages)) @ ages
 
     reach = 30 / np.diff(ages).min()
-    return special.expit(level(optimize.brentq(moment, -reach, reach, xtol=1e-14)))
+    return special.expit(level(optimize.brentq(moment, -reach, reach, xtol=1e-14, maxiter=500)))
 
 
 @given(st.lists(st.tuples(st.booleans(), st.floats(0.01, 5)), min_size=1, max_size=40))
