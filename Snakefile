@@ -14,7 +14,9 @@ rule all:
     input:
         [PATHS.result(sweep) for sweep in PLAN.shards],
         [PATHS.figure(sweep, suffix) for sweep in PLAN.shards for suffix in ("png", "pdf")],
+        PATHS.report,
 
 
 include: RULES / "sweeps.smk"
 include: RULES / "figures.smk"
+include: RULES / "report.smk"

@@ -1,5 +1,6 @@
-"""Check that the default config, run into the given folder, shows what the paper reports."""
+"""Check that the default config, run into the given folder, gives the known results."""
 
+import csv
 import sys
 from pathlib import Path
 
@@ -7,9 +8,13 @@ import xarray as xr
 
 results = Path(sys.argv[1])
 mixed = "figure_07", "memory_advantage", "long_run_share"
-for name in *mixed, "figure_10", "period_scaling", "onset_branches":
+page = (results / "report.html").read_text()
+for name in *(f"figure_{k:02}" for k in range(1, 11)), *mixed, "period_scaling", "orbits":
+    assert f'href="{name}.nc"' in page
+    assert (results / f"{name}.nc").exists()
     for suffix in "png", "pdf":
         assert (results / "figures" / f"{name}.{suffix}").stat().st_size > 10_000
+assert page.count("A first look") == 1  # Only `explore` has no figure of its own.
 
 onset = xr.load_dataset(results / "figure_10.nc")
 amplitude = onset.amplitude.mean("seed")
@@ -34,4 +39,35 @@ assert share.sel(game="1,1,1") < 0.01 < 0.1 < share.sel(game="2,1,1")
 
 exponent = float(xr.load_dataset(results / "period_scaling.nc").period_exponent)
 assert abs(exponent - 1.5) < 0.02, exponent
-print(f"Figure 10 shows the onset, and the period's exponent is {exponent:.3f}")
+
+# The start of each claim that fails, with its value from an independent calculation, if any.
+FAILING = {
+    "Figure 2. ε = 0.0005 is stable": 5e-4 / 4.786519e-4,
+    "Figure 3. Period, by the delay equations as printed": None,
+    "Figure 3. Greatest change": 0.050,
+    "Figure 5. RMSE of the logistic": 0.088,
+    "Figure 5. RMSE of the counting": 0.048,
+    "Figure 7. The mix evolves to the bifurcation": 50 / 43.5,
+    "Section III.3. The total score": None,
+    "Figure 8. Constant term c − a = 3√3/4π, for m mod 3 = 1": None,
+    "Figure 8. Constant term c − a = 3√3/4π, for m mod 3 = 2": None,
+    "After equation 47. a/2b": None,
+    "After equation 47. c/2b": None,
+    "Section IV.4. Equation 57 at m = 100, over": 750,
+    "Section IV.4. ε_c by equations 28 and 29, m = 100": 5.298608e-4,
+    "Section IV.4. Period at onset by equations 28 and 29, m = 100": 1637.976,
+    "Equation 56. ε_c m² = 32π/27, for a long memory with m mod 3 = 0": 4.5,
+    "Equation 56. ε_c m² = 32π/27, for a long memory with m mod 3 = 1": 5.263,
+    "Equation 57. T/m^1.5 = ¾√(3π), for a long memory with m mod 3 = 0": 1.9,
+    "Equation 57. T/m^1.5 = ¾√(3π), for a long memory with m mod 3 = 1": 1.629,
+    "Figure 9. ε = 0.0005 cycles at m = 100": 5e-4 / 5.408137e-4,
+}
+with (results / "claims.csv").open(encoding="utf-8-sig") as file:
+    claims = list(csv.DictReader(file))
+holding = [claim for claim in claims if claim["verdict"] == "holds"]
+for start, value in FAILING.items():
+    (claim,) = (claim for claim in claims if claim["claim"].startswith(start))
+    assert claim["verdict"] == "fails", claim
+    assert value is None or abs(float(claim["ours"]) / value - 1) < 0.015, claim
+assert (len(holding), len(claims)) == (38, 38 + len(FAILING)), claims
+print(f"{len(holding)} claims hold and {len(FAILING)} fail, as expected")

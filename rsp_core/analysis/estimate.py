@@ -51,9 +51,9 @@ def estimate(runs: xr.Dataset, *, move: str = "rock") -> xr.Dataset:
                 )
             report(lengths.size)
 
-    long_name = f"estimate of the weight on {move}"
+    described = {"long_name": f"estimate of the weight on {move}", "move_estimated": move}
     variables = {
-        "estimate": ((*template.dims, "estimator"), found, {"long_name": long_name}),
+        "estimate": ((*template.dims, "estimator"), found, described),
         "no_maximum": (template.dims, separated, {"long_name": "the likelihood has no maximum"}),
     }
     return xr.Dataset(variables, {**template.coords, **estimator_labels()}, runs.attrs)

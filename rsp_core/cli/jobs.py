@@ -1,9 +1,10 @@
-"""The workflow's jobs: python -m rsp_core.cli.jobs PLAN {shard,merge,draw} NAME.
+"""The workflow's jobs: python -m rsp_core.cli.jobs PLAN JOB [NAME].
 
 Each imports what it alone needs, since a shard would otherwise wait for xarray and matplotlib.
 """
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from rsp_core.cli.errors import short_errors
@@ -33,7 +34,20 @@ def draw(plan: Plan, name: str) -> None:
     draw(plan.config, name)
 
 
+def claims(plan: Plan) -> None:
+    from rsp_core.claims.table import write_claims
+
+    write_claims(plan.config)
+
+
+def report(plan: Plan) -> None:
+    from rsp_core.report.page import write_report
+
+    write_report(plan.config)
+
+
 if __name__ == "__main__":
-    plan_path, job, job_name = sys.argv[1:]
+    plan_path, job, *names = sys.argv[1:]
+    jobs: list[Callable[..., None]] = [shard, merge, draw, claims, report]
     with short_errors():
-        {"shard": shard, "merge": merge, "draw": draw}[job](load_plan(Path(plan_path)), job_name)
+        {each.__name__: each for each in jobs}[job](load_plan(Path(plan_path)), *names)

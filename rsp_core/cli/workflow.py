@@ -50,8 +50,7 @@ def _start(workflow: Any) -> Path:
         except ValueError as error:
             raise ValueError(f"{path}, sweep {name}: {error}") from None
 
-    for name in config.requests:
-        freshness.update_stamp(config, name)
+    freshness.update_stamps(config)
     if "mem_mb" not in workflow.global_resources:
         workflow.register_resource("mem_mb", machine.free_memory() // 10**6)
     return make_plan(config).freeze()

@@ -7,6 +7,9 @@ from matplotlib.figure import Figure
 
 from rsp_core.figures import style, two_memories
 
+CAPTION = """One agent with a long memory joins many with a short one, and agents copy those who
+score more. Its line spreads until it is common enough to set off cycles. The paper shows one run.
+The bands and the bottom panel add how such runs vary, and how often the line dies out."""
 _BAND = 0.1, 0.9
 
 
@@ -38,7 +41,7 @@ def draw(results: xr.Dataset) -> Figure:
     counts.set_ylim(bottom=0)
     counts.legend(loc="center right", ncols=3, fontsize="x-small")
 
-    cycle.plot(time, run.weight.sel(move="paper"), color="black", linewidth=0.5)
+    cycle.plot(time, run.weight.sel(move="paper"), color=style.MOVE_COLOURS["paper"], linewidth=0.6)
     cycle.set_ylabel(f"weight on paper\nin seed {run.seed.item()}")
 
     seeds, surviving = results.sizes["seed"], survivors.sizes["seed"]

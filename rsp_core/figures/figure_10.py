@@ -6,6 +6,9 @@ from matplotlib.figure import Figure
 from rsp_core.figures import style, theory_curves
 from rsp_core.model.scales import ONSET_EPSILON_M2
 
+CAPTION = """The settled amplitude against εm², for each memory and game. Below onset it is noise,
+which grows as onset nears. Above onset it is a limit cycle. The vertical line is the paper's limit
+for the symmetric game."""
 _MARKERS = "os^Dv"
 
 

@@ -11,6 +11,8 @@ from matplotlib.ticker import MaxNLocator
 
 from rsp_core.figures import style, theory_curves
 
+CAPTION = """A first look: the measures along the sweep's longest dimension, and one run if
+trajectories are kept."""
 _MOST_POINTS = 500
 _MOST_SAMPLES = 1000
 _LABELLED = "game", "mix"
@@ -28,7 +30,7 @@ def draw(results: xr.Dataset) -> Figure:
     varied = [name for name in sizes if name != "seed"]
     along = max(varied, key=lambda name: (name not in _LABELLED, sizes[name]), default="seed")
     others = [name for name in varied if name != along]
-    shown = results.drop_vars([*trajectories, "score"], errors="ignore")
+    shown = results.drop_dims(["time", "sample"], errors="ignore")
     if "long_run_share" in measures:
         shown = shown.isel(memory=-1)
         named = f"long-run share of {style.describe(shown, 'memory')}"
@@ -99,7 +101,7 @@ def _label(axes: Axes, shown: xr.Dataset, along: str, measure: str) -> None:
 def _draw_run(axes: Axes, run: xr.Dataset, varied: dict[str, int]) -> None:
     end = int(run.time.count())
     weight = run.weight.isel({run.time.dims[0]: slice(max(0, end - _MOST_SAMPLES), end)})
-    for move, colour in zip(weight.move.values, style.COLOURS, strict=False):
+    for move, colour in style.MOVE_COLOURS.items():
         axes.plot(weight.time, weight.sel(move=move), color=colour, linewidth=0.8, label=move)
     parameters = [style.describe(run, name) for name in varied]
     title = "The end of the last run" if end > _MOST_SAMPLES else "The last run"

@@ -6,6 +6,8 @@ from matplotlib.figure import Figure
 from rsp_core.figures import style, two_memories
 from rsp_core.model.game import as_game
 
+CAPTION = """How far a long memory spreads, and how often it survives, as the payoffs grow unequal.
+The curves are uneven because results jump where a change of payoffs makes or breaks ties."""
 _FEWEST_SURVIVORS = 3
 
 

@@ -5,6 +5,9 @@ from matplotlib.figure import Figure
 
 from rsp_core.figures import style, two_memories
 
+CAPTION = """In fixed mixes, what the long memory earns beyond the short one, and the amplitude of
+the population's cycle. The line marks the share at which theory puts the onset."""
+
 
 def fits(results: xr.Dataset) -> bool:
     return (

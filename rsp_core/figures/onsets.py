@@ -9,6 +9,10 @@ from rsp_core.figures import style
 from rsp_core.model.game import as_game
 from rsp_core.model.scales import ONSET_EPSILON_M2, onset_period
 
+CAPTION = """The learning rate and period at which the delay equations begin to cycle, scaled by the
+paper's powers of m. In the symmetric game they have three branches, by m mod 3, and the paper's
+limits belong to one of them."""
+
 
 def draw(results: xr.Dataset) -> Figure:
     figure = style.new_figure(7, 6.4)

@@ -5,6 +5,9 @@ from matplotlib.figure import Figure
 
 from rsp_core.figures import onsets, style
 
+CAPTION = """The simulated period against memory, with a fitted power law, beside the period at
+onset from theory. Dividing by the paper's power of m, below, shows the branches."""
+
 
 def fits(results: xr.Dataset) -> bool:
     fit = results.get("period_exponent")

@@ -4,16 +4,42 @@ from typing import Any
 
 import numpy as np
 import xarray as xr
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-# Okabe and Ito's colours, which stay distinct under colour blindness.
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
+from rsp_core.model.game import MOVES
+
+# From the palettes of Okabe and Ito and of Paul Tol, which stay distinct under colour blindness.
+# The colours of the moves mean nothing else.
+MOVE_COLOURS = dict(zip(MOVES, ("#0072B2", "#D55E00", "#009E73"), strict=True))
+COLOURS = ("#332288", "#E69F00", "#CC6677", "#88CCEE", "#000000", "#DDCC77", "#882255", "#BBBBBB")
+SETTINGS: dict[Any, Any] = {
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "legend.edgecolor": "none",
+    "pdf.fonttype": 42,  # Journals refuse the default, Type 3.
+    "savefig.dpi": 200,
+}
+ESTIMATOR_LOOKS: dict[str, dict[str, Any]] = {
+    "logistic": {"color": COLOURS[1], "marker": "o", "markerfacecolor": "none", "ms": 4, "lw": 0},
+    "counting": {"color": "black", "marker": "o", "ms": 2.5, "lw": 0},
+}
+RATES = "epsilon", "epsilon_m2", "epsilon_ratio"
 PAPER_LINE: dict[str, Any] = {"color": "0.4", "linestyle": ":", "linewidth": 1.2}
 POINTS: dict[str, Any] = {"marker": "o", "markersize": 3, "linewidth": 0.8, "color": COLOURS[0]}
 
 
 def new_figure(width: float, height: float) -> Figure:
     return Figure(figsize=(width, height), layout="constrained")
+
+
+def varied(results: xr.Dataset) -> set[str]:
+    """The parameters of which a sweep has several values."""
+    return {str(name) for name, size in results.amplitude.sizes.items() if size > 1}
+
+
+def first_run(results: xr.Dataset) -> xr.Dataset:
+    return results.isel(dict.fromkeys(results.amplitude.dims, 0))
 
 
 def literal(text: object) -> str:
@@ -48,7 +74,7 @@ def mean_and_error(value: xr.DataArray) -> tuple[xr.DataArray, xr.DataArray]:
     return mean, variance**0.5
 
 
-def caption(figure: Figure, results: xr.Dataset, *, averaged: bool = True) -> None:
+def caption(figure: Figure, results: xr.Dataset, *, averaged: bool = True, note: str = "") -> None:
     """State the fixed parameters, and what the error bars and gaps mean."""
     seeds = results.sizes.get("seed", 1)
     notes = f"Bars: one standard error{f' over {seeds:,} seeds' if averaged and seeds > 1 else ''}."
@@ -57,15 +83,14 @@ def caption(figure: Figure, results: xr.Dataset, *, averaged: bool = True) -> No
             f" No amplitude or period for {unsettled:,} of {results.settled.size:,} runs, which "
             "have not settled."
         )
-    footnote(figure, f"{fixed_parameters(results)}\n{notes}")
+    footnote(figure, f"{fixed_parameters(results)}\n{notes} {note}".rstrip())
 
 
 def fixed_parameters(results: xr.Dataset) -> str:
-    rates = "epsilon", "epsilon_m2", "epsilon_ratio"
     names = (
         "game",
         "mix" if "mix" in results else "memory",
-        *rates,
+        *RATES,
         "agents",
         "rho",
         "kappa",
@@ -80,6 +105,13 @@ def fixed_parameters(results: xr.Dataset) -> str:
     return f"{', '.join(fixed)}, start ({start})."
 
 
+def heading(figure: Figure, axes: Axes, title: str) -> None:
+    """A title over several panels, with the legend of one of them in a row beneath it."""
+    handles, labels = axes.get_legend_handles_labels()
+    placing: dict[str, Any] = {"loc": "outside upper center", "ncols": len(handles)}
+    figure.legend(handles, labels, title=title, title_fontsize="large", **placing)
+
+
 def footnote(figure: Figure, text: str) -> None:
     figure.supxlabel(text, fontsize="small", color="0.3", wrap=True)
 
@@ -87,6 +119,18 @@ def footnote(figure: Figure, text: str) -> None:
 def overflow(curves: int) -> str | None:
     """A legend's title, if there are more curves than colours."""
     return f"The first {len(COLOURS)} of {curves:,}" if curves > len(COLOURS) else None
+
+
+def onset_ratio(results: xr.Dataset) -> xr.DataArray:
+    """ε/ε_c. Selection moves the onset from that of the first mix, so there it is NaN."""
+    ratio: xr.DataArray = results.epsilon / results.get("epsilon_c", np.nan)
+    return ratio.where(results.get("kappa", 0) == 0)
+
+
+def learning_rate(run: xr.Dataset) -> str:
+    """With its ratio to the onset, if there is one."""
+    ratio = onset_ratio(run).item()
+    return f"ε = {run.epsilon.item():.3g}" + (f" = {ratio:.3g} $ε_c$" if np.isfinite(ratio) else "")
 
 
 def describe(results: xr.Dataset, name: str) -> str:

@@ -9,8 +9,7 @@ from rsp_core.figures import style
 
 def varies_only(results: xr.Dataset, *dimensions: str) -> bool:
     """Whether this is a sweep of two memories along these dimensions, and no other."""
-    varied = {name for name, size in results.amplitude.sizes.items() if size > 1}
-    return "critical_share" in results and varied == set(dimensions)
+    return "critical_share" in results and style.varied(results) == set(dimensions)
 
 
 def mark_critical_share(line: Callable[..., object], results: xr.Dataset, scale: float = 1) -> None:

@@ -53,6 +53,11 @@ class Config(Section):
     def requests(self) -> dict[str, Request]:
         return {name: entry for kind in _KINDS for name, entry in getattr(self, kind).items()}
 
+    def digest(self) -> str:
+        """Identifies what the report should show."""
+        entries = [(name, request.digest()) for name, request in self.requests.items()]
+        return store.digest(repr(entries).encode()).hex()
+
 
 def read_config(path: Path) -> Config:
     """Check every section. A ValueError names the file, the section and the fault."""

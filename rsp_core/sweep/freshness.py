@@ -6,6 +6,7 @@ that is changed back, or a results folder shared by two directories. The file's 
 
 import os
 import time
+from pathlib import Path
 
 import netCDF4
 
@@ -20,14 +21,21 @@ def is_current(config: Config, sweep: str) -> bool:
         return False
 
 
-def update_stamp(config: Config, sweep: str) -> None:
-    """Leave the stamp, an input of the merge, newer than the results file only if that is stale."""
-    stamp = config.layout.stamp(sweep)
+def update_stamps(config: Config) -> None:
+    layout = config.layout
+    for name in config.requests:
+        _update(layout.stamp(name), layout.result(name), is_current(config, name))
+    shown = layout.report.is_file() and config.digest().encode() in layout.report.read_bytes()
+    _update(layout.report_stamp, layout.report, shown)
+
+
+def _update(stamp: Path, output: Path, current: bool) -> None:
+    """Leave the stamp, an input of the output's job, newer than it only if it is stale."""
     stamp.parent.mkdir(parents=True, exist_ok=True)
-    if not is_current(config, sweep):
+    if not current:
         # New content too, as Snakemake ignores a newer file whose checksum it has seen.
         stamp.write_text(f"{time.time_ns()}\n")
         return
     stamp.touch()
-    written = config.layout.result(sweep).stat().st_mtime
+    written = output.stat().st_mtime
     os.utime(stamp, (written - 1, written - 1))

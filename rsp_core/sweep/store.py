@@ -32,6 +32,18 @@ class Layout(NamedTuple):
     def figure(self, sweep: str, suffix: str) -> Path:
         return self.folder / "figures" / f"{sweep}.{suffix}"
 
+    @property
+    def claims(self) -> Path:
+        return self.folder / "claims.csv"
+
+    @property
+    def report(self) -> Path:
+        return self.folder / "report.html"
+
+    @property
+    def report_stamp(self) -> Path:
+        return self.stamp(".report")  # No sweep's name begins with a dot.
+
     def stored(self, kind: str, name: str) -> Path:
         return self.folder / ".store" / kind / name
 

@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 import xarray as xr
 
+import rsp_core
+
 BIN = Path(sys.executable).parent
 RESULT = Path("results/small.nc")
 
@@ -37,7 +39,8 @@ def test_init_then_snakemake_with_a_config_that_replaces_the_papers(write_config
     assert "figure_10.nc" in call("snakemake", "--dry-run")
     call("snakemake", "--cores", "2", "--configfile", write_config())
     made = {str(path) for path in Path("results").rglob("*.*") if ".store" not in path.parts}
-    assert made == {"results/small.nc", "results/figures/small.png", "results/figures/small.pdf"}
+    figures = {"results/figures/small.png", "results/figures/small.pdf"}
+    assert made == {"results/small.nc", "results/report.html", *figures}
 
     Path("config/config.yaml").write_text("mine")
     assert "will not overwrite" in call("rsp", "init", ".", fails=True)
@@ -65,6 +68,37 @@ def test_a_config_of_theory_alone_follows_its_edits(write_config):
         assert xr.load_dataset(RESULT).memory.values.tolist() == memories
     assert Path("results/figures/small.png").exists()
     assert "Nothing to be done" in call("rsp", "run", config)
+
+
+def test_editing_a_figure_draws_it_again_and_simulates_nothing(write_config):
+    call("rsp", "init", ".")
+    shutil.copytree(Path(rsp_core.__file__).parent, "rsp_core")  # As in a clone.
+    command = "snakemake", "--cores", "2", "--configfile", write_config()
+    call(*command)
+    shutil.rmtree("results/.store/shards")
+    with Path("rsp_core/figures/figure_10.py").open("a") as file:
+        file.write("# Another figure's code.\n")
+    assert "Nothing to be done" in call(*command)
+    with Path("rsp_core/figures/first_look.py").open("a") as file:
+        file.write("CAPTION = 'A new caption'\n")
+    merged = RESULT.stat().st_mtime_ns
+    assert "Drawing" in call(*command)
+    assert "A new caption" in Path("results/report.html").read_text()
+    assert (shard_times(), RESULT.stat().st_mtime_ns) == ({}, merged)
+
+
+def test_the_report_follows_the_config_and_leaves_anothers_claims_alone(write_config):
+    config, claims = write_config(), Path("results/claims.csv")
+    mine = "onsets: {mine: {memory: 8, payoffs: [1, 1, 1]}}\n"
+    config.write_text(mine + "estimators: {figure_06: {memory: 20, p0: 0.2, p1: 0.3}}")
+    call("rsp", "run", config)
+    checked = claims.read_bytes()
+    assert "Figure 6. Mean" in Path("results/report.html").read_text()
+    shutil.rmtree(".snakemake")  # As if run from another directory.
+    config.write_text(mine)
+    call("rsp", "run", config)
+    assert "figure_06" not in Path("results/report.html").read_text()
+    assert claims.read_bytes() == checked
 
 
 def test_a_failed_rerun_keeps_the_previous_results(write_config):

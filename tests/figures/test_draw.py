@@ -1,17 +1,25 @@
 import numpy as np
 import pytest
 import xarray as xr
+from matplotlib.colors import same_color
 from matplotlib.image import imread
 
 import rsp_core as rsp
 from rsp_core.figures import (
+    derivatives,
+    domains,
+    estimators,
+    figure_04,
     figure_07,
+    figure_09,
     figure_10,
     long_run_share,
     memory_advantage,
     onsets,
+    orbits,
     period_scaling,
     style,
+    weights,
 )
 from rsp_core.figures.draw import draw
 from tests.sweep.test_populations import GRID, MIX
@@ -23,6 +31,7 @@ ONSET = {
     "payoffs": [[1, 1, 1], [2, 1, 1]],
     "seed": [0, 1, 2],
 }
+NINE = {"memory": [8, 7], "epsilon": [0.2, 0.05], "agents": [40, 10], "mean_field": True}
 ODD_NAME = {"matrix": [[0, 2, -1], [-1, 0, 2], [2, -1, 0]], "name": r"_win $1 \or{ $2"}
 
 
@@ -44,6 +53,13 @@ ODD_NAME = {"matrix": [[0, 2, -1], [-1, 0, 2], [2, -1, 0]], "name": r"_win $1 \o
         ("figure_07", {**MIX, "population": [{4: 2, 12: 9}], "seed": [0, 1], "epsilon": [1e-3]}),
         ("figure_10", {**MIX, "trajectories": False}),
         ("memory_advantage", {}),
+        ("figure_02", {"mean_field": True, "seed": [0, 1], "duration": 2}),
+        ("figure_03", {**MIX, "kappa": 0, "mean_field": True}),
+        ("figure_03", {"mean_field": True, "follow": [0], "memory": [5, 9]}),
+        ("figure_04", {"follow": [3, 1], "move": "paper", "memory": [10]}),
+        ("figure_09", {**NINE, "duration": 5}),
+        ("orbits", {**MIX, "epsilon": [0, 0.1]}),
+        ("orbits", {**ONSET, "memory": [8], "payoffs": [ODD_NAME, [1, 1, 1]], "mean_field": True}),
         ("long_run_share", {**MIX, "payoffs": [ODD_NAME, [1, 1, 1]], "seed": [0, 1]}),
     ],
 )
@@ -52,7 +68,10 @@ def test_any_sweep_gets_a_figure(run_sweep, name, changes):
     layout = config.layout
     draw(config, name)
     assert imread(layout.figure(name, "png")).std() > 0.05
-    assert layout.figure(name, "pdf").read_bytes().startswith(b"%PDF")
+    pdf = layout.figure(name, "pdf").read_bytes()
+    assert pdf.startswith(b"%PDF")
+    assert b"/Subtype /Image" not in pdf
+    assert b"/Type3" not in pdf
 
 
 def test_figure_10_shows_means_over_seeds_and_the_onset(run_sweep):
@@ -138,3 +157,64 @@ def test_points_need_half_the_seeds_and_a_lone_run_keeps_its_error(periods, mean
     period = xr.DataArray(periods, dims="seed")
     results = xr.Dataset({"period": period, "period_error": 0 * period + 0.5})
     np.testing.assert_allclose(style.over_seeds(results, "period"), [mean, error])
+
+
+def test_figure_1_marks_each_memory_by_its_reply():
+    found = rsp.domains(memory=3, payoffs=(1, 1, 1))
+    marks = {each.get_label(): each for each in domains.draw(found).axes[0].collections}
+    assert marks["tie"].get_offsets().tolist() == [[0, 2], [1, 0], [1, 1], [2, 1]]
+    assert [0, 3] in marks["rock"].get_offsets().tolist()
+    assert same_color(marks["rock"].get_facecolor()[0], style.MOVE_COLOURS["rock"])
+    many = domains.draw(rsp.domains(memory=300, payoffs=[(k, 1, 1) for k in range(1, 6)]))
+    assert many.axes[0].images[0].get_array()[300, 0] == 0  # Rock, against all scissors.
+    assert "The first 4 of 5 games" in many.get_supxlabel()
+
+
+def test_figures_2_and_3_draw_each_form_over_the_first_run(run_sweep):
+    results = xr.load_dataset(run_sweep(seed=[4, 2], mean_field=True).layout.result("small"))
+    panels = weights.draw(results).axes
+    for axes, form in zip(panels[1::2], ["paper", "agents"], strict=True):
+        own = results.sel(seed=4, form=form, time=axes.lines[0].get_xdata())
+        drawn = np.transpose([line.get_ydata() for line in axes.lines])
+        np.testing.assert_array_equal(drawn, np.hstack([own.weight, own.theory_weight]))
+        assert own.time[-1] == 1000
+
+
+def test_figure_4_draws_the_agents_estimates_of_the_measured_move(run_sweep):
+    results = xr.load_dataset(run_sweep(follow=[7], move="scissors").layout.result("small"))
+    truth, logistic, counting = figure_04.draw(results).axes[0].lines
+    own = results.sel(time=truth.get_xdata(), agent=7)
+    np.testing.assert_array_equal(truth.get_ydata(), own.weight.sel(move="scissors"))
+    np.testing.assert_array_equal(logistic.get_ydata(), own.estimate.sel(estimator="logistic"))
+    np.testing.assert_allclose(counting.get_ydata(), (own.remembered_move == 1).mean("recency"))
+
+
+def test_figures_5_and_6_are_densities_and_count_the_limits():
+    found = rsp.compare_estimators(memory=6, p0=0.2, p1=0.3, sequences=500)
+    figure = estimators.draw(found)
+    density, edges, _ = figure.axes[0].patches[0].get_data()
+    assert density @ np.diff(edges) == pytest.approx(1)
+    assert f"of which {found.no_maximum.item()} have no maximum" in figure.get_supxlabel()
+
+
+def test_figure_8_pairs_each_derivative_with_its_own_formula(run_config):
+    done = run_config(derivatives={"mine": {"memory": [902, 900, 901]}})
+    values, gaps = derivatives.draw(xr.load_dataset(done.layout.result("mine"))).axes
+    assert min(abs(line.get_ydata()).min() for line in values.lines) > 12
+    assert max(np.abs(line.get_ydata()).max() for line in gaps.lines) < 0.5
+
+
+def test_figure_9_has_a_column_for_each_memory(run_sweep):
+    results = xr.load_dataset(run_sweep(**NINE).layout.result("small"))
+    assert figure_09.fits(results)
+    panels = figure_09.draw(results).axes
+    assert panels[1].get_title().startswith("m = 8, ε = 0.05")
+    run = results.weight.sel(memory=8, epsilon=0.05, agents=10, move="rock")
+    np.testing.assert_array_equal(panels[1].lines[0].get_ydata()[:50], run[:50])
+
+
+def test_an_orbit_starts_at_its_corner(run_sweep):
+    done = run_sweep(epsilon=[0.1, 0.2], start=[0, 1, 0])
+    axes = orbits.draw(xr.load_dataset(done.layout.result("small"))).axes[0]
+    (corner,) = (text.xy for text in axes.texts if text.get_text() == "scissors")
+    np.testing.assert_allclose(axes.lines[0].get_xydata(), [corner])

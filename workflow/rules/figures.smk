@@ -1,9 +1,10 @@
-from rsp_core.figures.sources import sources
+from rsp_core.figures import sources
 
 
 rule draw:
     input:
-        lambda wildcards: sources(PLAN.config, wildcards.sweep),
+        data=lambda wildcards: sources.data(PLAN.config, wildcards.sweep),
+        code=lambda wildcards: sources.code(PLAN.config, wildcards.sweep),
     output:
         png=PATHS.figure("{sweep}", "png"),
         pdf=PATHS.figure("{sweep}", "pdf"),

@@ -1,0 +1,1 @@
+"""One page, usable offline, with everything that a config has made."""
