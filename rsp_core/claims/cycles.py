@@ -85,5 +85,4 @@ def _to_onset(run: xr.Dataset) -> Value:
 
 def _settled_theory(runs: xr.Dataset, form: str) -> xr.DataArray:
     require("theory_weight" in runs, "`mean_field: true`")
-    require(runs.interval <= 25, "an interval of 25 or less")
     return later_half(runs)["theory_weight"].sel(form=form)

@@ -11,9 +11,11 @@ from rsp_core.claims.verdict import Value
 from rsp_core.figures.style import mean_and_error
 from rsp_core.model import values
 from rsp_core.model.game import as_game
+from rsp_core.model.grid import DEFAULT_START
 
 # The spread of fewer is too uncertain to judge by.
 _FEWEST_SEEDS = 4
+_LONGEST_INTERVAL = 50
 
 
 class Untested(Exception):
@@ -40,10 +42,12 @@ def at(results: xr.Dataset, *along: str, **parameters: Any) -> xr.Dataset:
 
 
 def lasting(results: xr.Dataset, duration: float) -> xr.Dataset:
-    """The results, if their runs have had time to settle and are measured as by default."""
+    """The results, if their runs have had time to settle and are started and measured as usual."""
     config = json.loads(results.config)
     enough = "duration" in config and values.positive("duration", config["duration"]) >= duration
     require(enough and "discard" not in config, f"a duration of {duration:,} and no discard")
+    require((results.interval <= _LONGEST_INTERVAL).all(), f"an interval up to {_LONGEST_INTERVAL}")
+    require(tuple(results.start) == DEFAULT_START, "the default start")
     return results
 
 

@@ -24,6 +24,8 @@ def draw(results: xr.Dataset) -> Figure:
         period.plot(m, branch.period_c / m**1.5, **dots)
     for axes, limit in (rate, ONSET_EPSILON_M2), (period, onset_period(1)):
         axes.axhline(limit, **style.PAPER_LINE, label="the paper's limit for 1,1,1")
+    # The memories set the range, even if none of them has an onset.
+    rate.update_datalim([(m, ONSET_EPSILON_M2) for m in results.memory.values.flat])
     rate.set(xscale="log", ylabel="$ε_c m^2$", title="The onset of cycles against memory")
     period.set(xlabel=results.memory.long_name, ylabel="period at onset / $m^{3/2}$")
     rate.legend(title=style.overflow(results.game.size), fontsize="small", markerscale=2)

@@ -52,6 +52,8 @@ def test_the_papers_point_is_found_within_a_larger_sweep(run_config):
         ({"payoffs": [1, 1, 1]}, 0, "payoffs (2, 1, 1)"),
         ({"duration": 5000}, 1, "a duration of 50,000"),
         ({"discard": 0}, 1, "no discard"),
+        ({"interval": 700}, 1, "an interval up to 50"),
+        ({"start": [1, 0, 0]}, 1, "the default start"),
         ({"seed": [0, 1]}, 1, "4 seeds"),
         ({"mean_field": False}, 2, "mean_field"),
     ],

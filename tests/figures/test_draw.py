@@ -137,6 +137,12 @@ def test_onsets_have_three_branches_in_the_symmetric_game_and_one_in_others():
     assert len(onsets.draw(found.isel(game=1, memory=0)).axes[0].lines) == 2
 
 
+def test_onsets_are_drawn_even_if_there_are_none(run_config):
+    config = run_config(onsets={"mine": {"memory": 1, "payoffs": [1, 1, 1]}}).config
+    draw(config, "mine")
+    assert imread(config.layout.figure("mine", "png")).std() > 0.05
+
+
 def test_the_period_figure_states_the_exponent(run_sweep):
     done = run_sweep(memory=[8, 11, 20], epsilon=None, epsilon_m2=[12], duration=5000)
     results = xr.load_dataset(done.layout.result("small"))
