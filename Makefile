@@ -21,6 +21,7 @@ lint: .venv/has-lint
 
 benchmark: .venv/has-benchmark
 	$(BIN)/python benchmarks/speed.py $(BASELINE)
+	$(BIN)/python -m benchmarks.paper $(BASELINE)
 	$(BIN)/python -m benchmarks.theory_speed
 
 # Always builds, so that it also mends a kernel that was deleted.

@@ -38,11 +38,11 @@ def seconds(clock, call, **parameters):
     return min(times)
 
 
-def compare(baseline, title, agents, memory, points, epsilon_m2=6.0, pairings=3e7):
+def compare(baseline, title, agents, memory, points, epsilon_m2=6.0, pairings=3e7, **more):
     games = [(2, 1, 1), (1.5, 2.5, 1)] if points >= 32 else [(2, 1, 1)]
     epsilon = epsilon_m2 / memory**2
     rates = epsilon * np.linspace(1, 2, points // len(games))
-    run = {"memory": memory, "epsilon": rates, "payoffs": games, "agents": agents}
+    run = {"memory": memory, "epsilon": rates, "payoffs": games, "agents": agents, **more}
     ours = seconds(
         time.process_time, rsp.simulate, **run, duration=2 * pairings / agents, workers=1
     )
@@ -66,7 +66,7 @@ def row(cells, ours, theirs):
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
 
-def main():
+def load_baseline():
     path = Path(sys.argv[1]) if len(sys.argv) > 1 else BASELINE
     if not path.is_file():
         sys.exit(f"No baseline at {path}. Pass the path of the Numba loop to compare with.")
@@ -74,7 +74,11 @@ def main():
     sys.dont_write_bytecode = True
     os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(__file__).resolve().parents[1] / "build"))
     sys.path.insert(0, str(path.parent))
-    baseline = importlib.import_module(path.stem).nanoseconds_per_pairing
+    return importlib.import_module(path.stem).nanoseconds_per_pairing
+
+
+def main():
+    baseline = load_baseline()
     rsp.simulate(memory=2, epsilon=0.1, payoffs=(1, 1, 1), agents=2, duration=1)
 
     print(f"Instruction set: {usable_builds()[-1].instructions}\n")
@@ -90,6 +94,7 @@ def main():
         compare(baseline, "Few agents", 10, 5, points)
         compare(baseline, "Many agents", 10_000, 100, points)
         compare(baseline, "Very many agents", 1_000_000, 20, points)
+        compare(baseline, "Following one agent", 500, 100, points, follow=[0], pairings=1e7)
 
     print("\n| Memories | Agents | κ | ns per pairing | Baseline | Ratio |\n" + "| --- " * 6 + "|")
     for population, kappa in MIXES:

@@ -29,14 +29,13 @@ SWEEPS = {
         "a": {**SHORT, "epsilon": RATES, "seed": {"from": 1, "to": 1000}, "trajectories": False}
     },
 }
-CASES = {"The default config": PAPER, **{title: {"sweeps": s} for title, s in SWEEPS.items()}}
 
 
 def main():
     print("| Config | Shards | Wall time | Largest process |\n| --- | --- | --- | --- |")
-    for title, config in CASES.items():
+    for title, sweeps in SWEEPS.items():
         with tempfile.TemporaryDirectory() as folder:
-            Path(folder, "config.yaml").write_text(json.dumps(config))
+            Path(folder, "config.yaml").write_text(json.dumps({"sweeps": sweeps}))
             command = [
                 Path(sys.executable).with_name("rsp"),
                 "run",

@@ -1,0 +1,114 @@
+"""The default workflow: its time and memory, where the time goes, and what the baseline would take.
+
+python -m benchmarks.paper [BASELINE.py]
+"""
+
+import os
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from contextlib import chdir, suppress
+from pathlib import Path
+
+import psutil
+from threadpoolctl import threadpool_limits
+
+from benchmarks.speed import load_baseline
+from rsp_core.claims.table import write_claims
+from rsp_core.figures.draw import draw
+from rsp_core.report.page import write_report
+from rsp_core.sweep import calculations, merge, shard
+from rsp_core.sweep.config import read_config
+from rsp_core.sweep.plan import make_plan
+
+CONFIG = Path(__file__).resolve().parents[1] / "config/config.yaml"
+
+
+def run_workflow():
+    """Wall time, CPU time, the part of it in Snakemake itself, and all processes' peak memory."""
+    command = [Path(sys.executable).with_name("rsp"), "run", CONFIG, "--quiet", "all"]
+    begin, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
+    process, own, peak = psutil.Popen(command, stdout=subprocess.DEVNULL), 0, 0
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            own = sum(process.cpu_times()[:2])
+            family = process, *process.children(recursive=True)
+            peak = max(peak, sum(each.memory_info().rss for each in family))
+        time.sleep(0.1)
+    if process.returncode:
+        sys.exit("The workflow failed")
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.perf_counter() - begin, sum(after[:2]) - sum(before[:2]), own, peak
+
+
+def time_the_parts(plan):
+    """Do every job again in this process. Each part's CPU time leaves out the parts within it."""
+    seconds = Counter()
+
+    def timed(part, function):
+        def call(*arguments):
+            begin, inner = time.process_time(), seconds.total()
+            result = function(*arguments)
+            spent = time.process_time() - begin - (seconds.total() - inner)
+            seconds[part] += spent
+            return result
+
+        return call
+
+    files = "Measuring, estimators and files"
+    shard.play_all = timed("The kernel", shard.play_all)
+    merge.predictions = timed("Theory", merge.predictions)
+    merge.mean_fields = timed("Theory", merge.mean_fields)
+    calculations.distributions = timed(files, calculations.distributions)
+    for name, shards in plan.shards.items():
+        for each in shards:
+            timed(files, shard.write_shard)(*plan.find(each.name), plan.layout.shard(each.name))
+        if shards:
+            timed(files, merge.merge)(plan, name)
+        else:
+            timed("Theory", calculations.write_calculation)(plan.config, name)
+    for name in plan.shards:
+        timed("Plotting", draw)(plan.config, name)
+    for write in write_claims, write_report:
+        timed("Claims and report", write)(plan.config)
+    return seconds
+
+
+def baseline_seconds(plan, baseline):
+    """Its speed for each memory and number of agents, times the pairings that have those."""
+    pairings = Counter()
+    for sweep in plan.config.sweeps.values():
+        for cohort, runs in sweep.grid.cohorts(sweep.grid.rows()):
+            each = cohort.pairings_per_sample * (cohort.samples - 1)
+            pairings[cohort.agents, cohort.memory] += each * len(runs)
+    speeds = {(n, m): baseline(n, m, 6 / m**2, (2, 1, 1), 5e6) for n, m in pairings}
+    return pairings.total(), sum(speeds[key] * count for key, count in pairings.items()) / 1e9
+
+
+def main():
+    baseline = load_baseline()
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        wall, cpu, snakemake, peak = run_workflow()
+        again = run_workflow()[0]
+        shutil.rmtree("results")
+        plan = make_plan(read_config(CONFIG))
+        with threadpool_limits(1):
+            parts = time_the_parts(plan)
+    cores = len(os.sched_getaffinity(0))
+    print(f"{wall:.0f} s on {cores} cores, {peak / 1e6:.0f} MB in all. Run again: {again:.1f} s.\n")
+    parts["Snakemake"] = snakemake
+    parts["The rest: starting jobs, and sharing the cores"] = cpu - parts.total()
+    print("| Part | CPU time | Share |\n| --- | --- | --- |")
+    for part, seconds in parts.most_common():
+        print(f"| {part} | {seconds:.0f} s | {seconds / cpu:.0%} |")
+    pairings, theirs = baseline_seconds(plan, baseline)
+    ratio = theirs / parts["The kernel"]
+    print(f"\nFor these {pairings:.2g} pairings the baseline needs {theirs:,.0f} s: {ratio:.0f}×.")
+
+
+if __name__ == "__main__":
+    main()
