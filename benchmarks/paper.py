@@ -12,27 +12,22 @@ import tempfile
 import time
 from collections import Counter
 from contextlib import chdir, suppress
-from pathlib import Path
 
 import psutil
 from threadpoolctl import threadpool_limits
 
 from benchmarks.speed import load_baseline
-from rsp_core.claims.table import write_claims
-from rsp_core.figures.draw import draw
-from rsp_core.report.page import write_report
+from benchmarks.workflow import CONFIG, rsp_run
+from rsp_core.cli import jobs
 from rsp_core.sweep import calculations, merge, shard
 from rsp_core.sweep.config import read_config
 from rsp_core.sweep.plan import make_plan
 
-CONFIG = Path(__file__).resolve().parents[1] / "config/config.yaml"
-
 
 def run_workflow():
     """Wall time, CPU time, the part of it in Snakemake itself, and all processes' peak memory."""
-    command = [Path(sys.executable).with_name("rsp"), "run", CONFIG, "--quiet", "all"]
     begin, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
-    process, own, peak = psutil.Popen(command, stdout=subprocess.DEVNULL), 0, 0
+    process, own, peak = psutil.Popen(rsp_run(CONFIG), stdout=subprocess.DEVNULL), 0, 0
     while process.poll() is None:
         with suppress(psutil.NoSuchProcess):
             own = sum(process.cpu_times()[:2])
@@ -66,15 +61,12 @@ def time_the_parts(plan):
     calculations.distributions = timed(files, calculations.distributions)
     for name, shards in plan.shards.items():
         for each in shards:
-            timed(files, shard.write_shard)(*plan.find(each.name), plan.layout.shard(each.name))
-        if shards:
-            timed(files, merge.merge)(plan, name)
-        else:
-            timed("Theory", calculations.write_calculation)(plan.config, name)
+            timed(files, jobs.shard)(plan, each.name)
+        timed(files if shards else "Theory", jobs.merge)(plan, name)
     for name in plan.shards:
-        timed("Plotting", draw)(plan.config, name)
-    for write in write_claims, write_report:
-        timed("Claims and report", write)(plan.config)
+        timed("Plotting", jobs.draw)(plan, name)
+    for job in jobs.claims, jobs.report:
+        timed("Claims and report", job)(plan)
     return seconds
 
 

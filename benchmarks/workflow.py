@@ -13,7 +13,8 @@ from pathlib import Path
 
 from ruamel.yaml import YAML
 
-PAPER = YAML(typ="safe").load(Path(__file__).resolve().parents[1] / "config/config.yaml")
+CONFIG = Path(__file__).resolve().parents[1] / "config/config.yaml"
+PAPER = YAML(typ="safe").load(CONFIG)
 FIGURE_10 = PAPER["sweeps"]["figure_10"]
 SHORT = {"memory": 10, "payoffs": [2, 1, 1], "agents": 20, "duration": 500}
 RATES = {"from": 0.05, "to": 0.2, "points": 1000}
@@ -31,18 +32,16 @@ SWEEPS = {
 }
 
 
+def rsp_run(config):
+    return [Path(sys.executable).with_name("rsp"), "run", config, "--quiet", "all"]
+
+
 def main():
     print("| Config | Shards | Wall time | Largest process |\n| --- | --- | --- | --- |")
     for title, sweeps in SWEEPS.items():
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "config.yaml").write_text(json.dumps({"sweeps": sweeps}))
-            command = [
-                Path(sys.executable).with_name("rsp"),
-                "run",
-                "config.yaml",
-                "--quiet",
-                "all",
-            ]
+            command = rsp_run("config.yaml")
             begin = time.perf_counter()
             process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
             _, status, usage = os.wait4(process.pid, 0)
