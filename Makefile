@@ -1,6 +1,7 @@
 # Each target sets up what it needs in .venv, at the versions in requirements.lock.
 PYTHON ?= python3
 BIN := .venv/bin
+BENCHMARK := .venv/benchmark/bin/python
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock
 KERNEL := $(addprefix rsp_core/kernel/,loop.pxi following.pxi selection.pxi lanes.h builds.py _response.pxd _response.pyx _delay.pyx)
 
@@ -19,10 +20,10 @@ lint: .venv/has-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-benchmark: .venv/has-benchmark
-	$(BIN)/python benchmarks/speed.py $(BASELINE)
-	$(BIN)/python -m benchmarks.paper $(BASELINE)
-	$(BIN)/python -m benchmarks.theory_speed
+benchmark: .venv/benchmark/ready
+	$(BENCHMARK) -m benchmarks.speed $(BASELINE)
+	$(BENCHMARK) -m benchmarks.paper $(BASELINE)
+	$(BENCHMARK) -m benchmarks.theory_speed
 
 # Always builds, so that it also mends a kernel that was deleted.
 install:
@@ -31,11 +32,11 @@ install:
 
 # Needs uv. The lock holds names and versions only, for every platform.
 lock:
-	uv pip compile --quiet --universal --python-version 3.11 --all-extras --group build \
-	    --no-header --no-annotate --output-file requirements.lock pyproject.toml
+	uv pip compile --quiet --universal --upgrade --python-version 3.15 --extra test --extra lint \
+	    --group build --no-header --no-annotate --output-file requirements.lock pyproject.toml
 
 .venv/pyvenv.cfg:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and "Python 3.15 or later is needed: make PYTHON=python3.15")'
 	$(PYTHON) -m venv .venv
 
 # The kernel is built in place, because Snakemake imports the package from beside the Snakefile.
@@ -43,6 +44,12 @@ lock:
 	@echo "Installing dependencies and compiling the kernel, which takes a minute or two."
 	$(INSTALL) --upgrade setuptools cython
 	$(INSTALL) --no-build-isolation --editable .
+	touch $@
+
+# Numba trails NumPy's releases, so the benchmarks have an environment of their own, outside the lock.
+.venv/benchmark/ready: .venv/has-package
+	$(PYTHON) -m venv $(@D)
+	$(BENCHMARK) -m pip install --quiet --editable '.[benchmark]'
 	touch $@
 
 .venv/has-%: .venv/has-package

@@ -5,6 +5,7 @@ import xarray as xr
 
 from rsp_core.analysis import logistic, series
 from rsp_core.analysis.slabs import slabs
+from rsp_core.model import labels
 from rsp_core.runtime.progress import progress
 
 # Fitting holds about this many copies of its input.
@@ -59,7 +60,7 @@ def estimate(runs: xr.Dataset, *, move: str = "rock") -> xr.Dataset:
     return xr.Dataset(variables, {**template.coords, **estimator_labels()}, runs.attrs)
 
 
-def estimator_labels() -> dict[str, xr.Variable]:
+def estimator_labels() -> dict[str, labels.Variable]:
     names = list(logistic.ESTIMATORS)
     return {"estimator": xr.Variable("estimator", names, {"long_name": "estimator"})}
 

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from rsp_core.analysis.noise import Floats
 
-Flags = NDArray[np.bool_]
+type Flags = NDArray[np.bool_]
 
 ESTIMATORS = "logistic", "counting"
 # Newton's method stops when it expects the log likelihood to rise by less than this.

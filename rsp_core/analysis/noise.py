@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
+type Floats = NDArray[np.float64]
+type Flags = NDArray[np.bool_]
 
 TINY = 1e-200
 

@@ -26,7 +26,7 @@ LONG_NAMES = {
 STILL = 1e-10
 _CHUNK_SAMPLES = 2**17
 
-Measures = dict[str, NDArray[Any]]
+type Measures = dict[str, NDArray[Any]]
 
 
 def blank(rows: int) -> Measures:

@@ -12,7 +12,7 @@ CORNERS = np.array([[0, 0], [1, 0], [0.5, 3**0.5 / 2]])
 
 def place(weights: ArrayLike) -> Floats:
     """The x and y of weights by (point, move)."""
-    return np.transpose(np.asarray(weights) @ CORNERS)
+    return np.asarray(np.asarray(weights) @ CORNERS).T
 
 
 def frame(axes: Axes) -> None:

@@ -39,7 +39,7 @@ class Game:
         object.__setattr__(self, "name", name)
 
     @classmethod
-    def cyclic(cls, alpha: object, beta: object, gamma: object) -> "Game":
+    def cyclic(cls, alpha: object, beta: object, gamma: object) -> Game:
         """The zero-sum game in which rock wins α, scissors β and paper γ."""
         a, b, c = map(_payoff, (alpha, beta, gamma))
         return cls([[0, a, -c], [-a, 0, b], [c, -b, 0]], name=_row_label((a, b, c)))

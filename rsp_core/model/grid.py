@@ -21,7 +21,7 @@ WEIGHT_BYTES = 3 * 8
 _PLAYING = 0, 3, 6, 1, 2, 4, 5
 
 # The runs' trajectories by name, each by (run, sample, column).
-Trajectories = dict[str, NDArray[np.float64]]
+type Trajectories = dict[str, NDArray[np.float64]]
 
 
 class Run(NamedTuple):
@@ -73,7 +73,7 @@ class Grid(Space):
         A cohort's runs are adjacent, and long memories come first because they take longest.
         """
         places = np.unravel_index(
-            np.arange(begin, self.size if end is None else end), np.take(self.shape, _PLAYING)
+            np.arange(begin, self.size if end is None else end), [self.shape[a] for a in _PLAYING]
         )
         by_axis = dict(zip(_PLAYING, places, strict=True))
         return np.ravel_multi_index(

@@ -13,7 +13,9 @@ from rsp_core.model.grid import Grid, Trajectories
 from rsp_core.model.population import longest
 from rsp_core.model.space import ABSENT, Space
 
-LONG_NAMES = {
+type Variable = xr.Variable[Any, Any, Any]
+
+LONG_NAMES: dict[str, str] = {
     "memory": "memory length m",
     "epsilon": "learning rate ε",
     "epsilon_m2": "scaled learning rate εm²",
@@ -48,9 +50,9 @@ def time_dimension(grid: Grid) -> str:
 def dataset(
     space: Space,
     long_names: Mapping[str, str],
-    further: Mapping[str, xr.Variable] | None = None,
+    further: Mapping[str, Variable] | None = None,
     /,
-    **variables: xr.Variable,
+    **variables: Variable,
 ) -> xr.Dataset:
     """The variables with the space's coordinates, any further ones, and provenance."""
     coordinates = {**_parameters(space), **(further or {})}
@@ -62,8 +64,9 @@ def dataset(
     return xr.Dataset(variables, coordinates, attributes)
 
 
-def _parameters(space: Space) -> dict[str, xr.Variable]:
-    coordinates, along = {}, space.memory.name
+def _parameters(space: Space) -> dict[str, Variable]:
+    coordinates: dict[str, Variable] = {}
+    along = space.memory.name
 
     def add(name: str, along: str, values: list[object]) -> None:
         dimensions = (along,) if along in space.sizes else ()
@@ -96,7 +99,7 @@ def _parameters(space: Space) -> dict[str, xr.Variable]:
     return coordinates
 
 
-def by_pair(space: Space, table: NDArray[Any], *further: str) -> xr.Variable:
+def by_pair(space: Space, table: NDArray[Any], *further: str) -> Variable:
     """A variable from an array along `space.pairs` and then along further parameters or labels."""
     table = table.reshape(len(space.memory.values), len(space.game.values), *table.shape[1:])
     variable = xr.Variable((space.memory.name, "game", *further), table)
@@ -122,13 +125,14 @@ def trajectories(grid: Grid, arrays: Trajectories) -> xr.Dataset:
     return dataset(grid, {}, times(grid), **variables)
 
 
-def moves() -> dict[str, xr.Variable]:
+def moves() -> dict[str, Variable]:
     return {"move": xr.Variable("move", list(MOVES), {"long_name": LONG_NAMES["move"]})}
 
 
-def times(grid: Grid) -> dict[str, xr.Variable]:
+def times(grid: Grid) -> dict[str, Variable]:
     """The coordinates of trajectories. After the end of a shorter run, `time` is NaN."""
     steps = np.arange(max(grid.samples))
+    coordinates: dict[str, Variable]
     if time_dimension(grid) == "time":
         coordinates = {"time": xr.Variable("time", steps * grid.intervals[0])}
     else:

@@ -41,7 +41,7 @@ class Population:
 
 
 # What a call's agents remember: one length, or a mix of them.
-Memory = int | Population
+type Memory = int | Population
 
 
 def longest(memory: Memory) -> int:

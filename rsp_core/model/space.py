@@ -13,9 +13,9 @@ from rsp_core.model.population import Memory, as_population, check_memory, descr
 
 _MOST_POINTS = 10_000_000
 
-Pair = tuple[Memory, Game]
+type Pair = tuple[Memory, Game]
 # The critical ε of each pair.
-Critical = Callable[[list[Pair]], list[float]]
+type Critical = Callable[[list[Pair]], list[float]]
 
 
 class Axis(NamedTuple):

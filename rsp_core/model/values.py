@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Set
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Real
-from typing import Any, TypeVar
+from typing import Any
 
 MAX_MEMORY = 1_000_000
 MAX_AGENTS = 10_000_000
@@ -16,8 +16,6 @@ MAX_RUNS = 10_000_000
 MAX_SAMPLES = 1_000_000_000
 MAX_PAIRINGS = 10**15
 MIN_EPSILON = 1e-12
-
-T = TypeVar("T", bound=Hashable)
 
 
 def plain(value: Any) -> Any:
@@ -43,7 +41,7 @@ def number(name: str, value: object, allowed: str, test: Callable[[float], bool]
         raise TypeError(complaint(name, value, allowed))
     try:
         result = float(Fraction(value) if isinstance(value, str) and "/" in value else value)
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         raise ValueError(complaint(name, value, allowed)) from None
     if not (math.isfinite(result) and test(result)):
         raise ValueError(complaint(name, value, allowed))
@@ -91,7 +89,9 @@ def strategy(name: str, value: Any) -> tuple[float, float, float]:
     return weights[0], weights[1], weights[2]
 
 
-def distinct(name: str, values: Iterable[Any], check: Callable[[str, Any], T]) -> tuple[T, ...]:
+def distinct[T: Hashable](
+    name: str, values: Iterable[Any], check: Callable[[str, Any], T]
+) -> tuple[T, ...]:
     """The checked values of a list. A repeat would pass for an independent run, so is refused."""
     if isinstance(values, range) and values[MAX_RUNS:]:
         raise ValueError(complaint(name, values, f"at most {MAX_RUNS:,} values"))

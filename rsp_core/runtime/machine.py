@@ -7,9 +7,7 @@ import psutil
 
 def cores() -> int:
     """The cores that this process may use, which a scheduler or `taskset` can restrict."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def free_memory() -> int:

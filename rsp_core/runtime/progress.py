@@ -8,7 +8,7 @@ from threading import Lock
 
 from tqdm import tqdm
 
-Report = Callable[[float], None]
+type Report = Callable[[float], None]
 
 
 @contextmanager

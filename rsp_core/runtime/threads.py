@@ -11,7 +11,7 @@ from rsp_core.runtime.progress import Report
 MAX_WORKERS = 4096
 
 # Does a little work whenever it is asked for an item, and yields how much.
-Task = Iterator[float]
+type Task = Iterator[float]
 
 
 def thread_count(workers: object) -> int:

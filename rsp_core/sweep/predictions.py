@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import xarray as xr
 
+from rsp_core.model import labels
 from rsp_core.model.grid import Grid
 from rsp_core.model.population import most_lengths
 from rsp_core.model.space import ABSENT, Space
@@ -19,7 +20,7 @@ from rsp_core.theory.mean_field import solutions
 from rsp_core.theory.onset import MAX_MEMORIES
 
 
-def predictions(sweep: Sweep, name: str) -> tuple[dict[str, xr.Variable], str | None]:
+def predictions(sweep: Sweep, name: str) -> tuple[dict[str, labels.Variable], str | None]:
     """A sweep's variables from theory, and a notice if some could not be found."""
     grid = sweep.grid
     if most_lengths(grid.memory.values) > MAX_MEMORIES:

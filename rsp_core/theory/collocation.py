@@ -49,7 +49,8 @@ class _Step(NamedTuple):
 
     def basis(self, places: Floats) -> Floats:
         """Each point's Lagrange polynomial, along a new last axis."""
-        return legendre.legvander(2 * places - 1, len(self.points) - 1) @ self.to_legendre
+        vandermonde = legendre.legvander(2 * places - 1, len(self.points) - 1)
+        return np.asarray(vandermonde @ self.to_legendre)
 
 
 def scheme(memory: int, stages: int, epsilon: float, step: float) -> Scheme:

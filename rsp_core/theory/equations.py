@@ -21,9 +21,9 @@ from rsp_core.model.values import complaint
 
 FORMS = ("agents", "paper")
 
-Complexes = NDArray[np.complex128]
+type Complexes = NDArray[np.complex128]
 # From three weights to the probabilities by reply, and their derivatives by (reply, weight).
-Response = Callable[[Floats], tuple[Floats, Floats]]
+type Response = Callable[[Floats], tuple[Floats, Floats]]
 
 
 class ConvergenceError(ArithmeticError):
@@ -86,7 +86,7 @@ class System:
         self.game, self.longest = self.groups[0].game, self.groups[-1].memory
 
     @classmethod
-    def of(cls, memory: Memory, game: Game, form: str) -> "System":
+    def of(cls, memory: Memory, game: Game, form: str) -> System:
         return cls({Equations(m, game, form): share for m, share in shares(memory).items()})
 
     def __str__(self) -> str:

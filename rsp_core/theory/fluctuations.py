@@ -24,9 +24,9 @@ _ACCURACY = 1e-4
 # Of any weight that stays in [0, 1]. The linear theory passes it just below onset.
 _LARGEST_AMPLITUDE = math.sqrt(0.5)
 # Each move's weight, in terms of those on rock and scissors.
-_PROJECTIONS = np.array([[1, 0], [0, 1], [-1, -1]])
+_PROJECTIONS = np.array([[1, 0], [0, 1], [-1, -1]], float)
 
-Spectrum = Callable[[Floats], Floats]
+type Spectrum = Callable[[Floats], Floats]
 
 
 def fluctuations(

@@ -93,7 +93,7 @@ def onsets(space: Space, form: str, report: Report) -> xr.Dataset:
     ).assign_attrs(form=form)
 
 
-def root_variables(space: Space, roots: Complexes) -> dict[str, xr.Variable]:
+def root_variables(space: Space, roots: Complexes) -> dict[str, labels.Variable]:
     """The growth rate and frequency, from roots by (pair, rate), if the space has a rate."""
     parts = {} if space.rate is ABSENT else {"growth_rate": roots.real, "frequency": roots.imag}
     return {name: labels.by_pair(space, part, space.rate.name) for name, part in parts.items()}

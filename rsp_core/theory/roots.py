@@ -14,7 +14,9 @@ _NUDGE = 1e-6
 _MOST_ENTRIES = 2**18
 
 # From (λ, ε, gain): a step towards a root, how far λ/ε is from its mode, and that mode's gain.
-Step = Callable[[Linear, Complexes, Complexes, Complexes], tuple[Complexes, Complexes, Complexes]]
+type Step = Callable[
+    [Linear, Complexes, Complexes, Complexes], tuple[Complexes, Complexes, Complexes]
+]
 
 
 @np.errstate(all="ignore")  # ĝ overflows far to the left.

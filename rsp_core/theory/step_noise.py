@@ -56,7 +56,7 @@ def step_covariances(game: Game, memory: int, weights: Floats) -> Floats:
     angles = np.arccos(1 - np.arange(memory + 1) / memory)
     spaced = np.searchsorted(angles, np.linspace(0, angles[-1], _LAGS))
     lags = np.union1d(spaced, np.arange(min(memory, 8)))
-    spline = scipy.interpolate.CubicSpline(angles[lags], [covariance(lag) for lag in lags])
+    spline = scipy.interpolate.CubicSpline(angles[lags], [covariance(lag) for lag in lags.tolist()])
     return np.asarray(spline(angles[:-1]))
 
 

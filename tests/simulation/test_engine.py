@@ -15,7 +15,9 @@ import pytest
 from rsp_core.runtime.progress import progress_lines
 
 ENDLESS = """
+import signal
 from rsp_core import {0}
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background shell ignores it.
 print("ready", flush=True)
 {0}(epsilon=0.01, payoffs=(1, 1, 1), seed=range(4), duration=1e9, interval=1e8, {1})
 """
