@@ -19,9 +19,11 @@ from threadpoolctl import threadpool_limits
 from benchmarks.speed import load_baseline
 from benchmarks.workflow import CONFIG, rsp_run
 from rsp_core.cli import jobs
-from rsp_core.sweep import calculations, merge, shard
+from rsp_core.sweep import calculations, merge
 from rsp_core.sweep.config import read_config
 from rsp_core.sweep.plan import make_plan
+from rsp_core.sweep.player import Player
+from rsp_core.sweep.workers import Workers
 
 
 def run_workflow():
@@ -55,13 +57,13 @@ def time_the_parts(plan):
         return call
 
     files = "Measuring, estimators and files"
-    shard.play_all = timed("The kernel", shard.play_all)
+    Player._play_batch = timed("The kernel", Player._play_batch)
     merge.predictions = timed("Theory", merge.predictions)
     merge.mean_fields = timed("Theory", merge.mean_fields)
     calculations.distributions = timed(files, calculations.distributions)
+    for job in plan.jobs:
+        timed(files, jobs.simulate)(plan, job)
     for name, shards in plan.shards.items():
-        for each in shards:
-            timed(files, jobs.shard)(plan, each.name)
         timed(files if shards else "Theory", jobs.merge)(plan, name)
     for name in plan.shards:
         timed("Plotting", jobs.draw)(plan, name)
@@ -87,7 +89,9 @@ def main():
         wall, cpu, snakemake, peak = run_workflow()
         again = run_workflow()[0]
         shutil.rmtree("results")
-        plan = make_plan(read_config(CONFIG))
+        config = read_config(CONFIG)
+        plan = make_plan(config, Workers(), list(config.sweeps), [])
+        plan.freeze()
         with threadpool_limits(1):
             parts = time_the_parts(plan)
     cores = len(os.sched_getaffinity(0))

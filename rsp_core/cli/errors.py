@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from rsp_core.kernel.loader import KernelError
+from rsp_core.runtime.pace import Stopped
 from rsp_core.theory.equations import ConvergenceError
 
 
@@ -15,5 +16,7 @@ def short_errors() -> Iterator[None]:
         yield
     except (ValueError, OSError, KernelError, ConvergenceError) as error:
         sys.exit(f"Error: {error}")
+    except Stopped:
+        sys.exit("Stopped, with the work so far saved. The same command goes on from there.")
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)

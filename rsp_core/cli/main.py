@@ -1,5 +1,6 @@
 """The `rsp` command."""
 
+import json
 import os
 import shutil
 import sys
@@ -8,11 +9,16 @@ from pathlib import Path
 import click
 
 from rsp_core import __version__
+lazy from rsp_core.cli import stock
+lazy from rsp_core.cli.errors import short_errors
 
 BUNDLE = Path(__file__).parents[1] / "bundled"
 DEFAULT_CONFIG = Path("config", "config.yaml")
 # Snakemake's own --configfile would parse the file first, with its own messages and mistakes.
 CONFIG_VARIABLE = "RSP_CONFIG"
+# Its --config would displace all of a profile's.
+CHOICES_VARIABLE = "RSP_CHOICES"
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -24,8 +30,8 @@ def main() -> None:
 @main.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 def init(folder: Path) -> None:
-    """Put the Snakefile and the paper's config in FOLDER, ready to edit."""
-    files = [Path("Snakefile"), DEFAULT_CONFIG]
+    """Put the Snakefile, the paper's config and the SLURM profile in FOLDER, ready to edit."""
+    files = [Path("Snakefile"), DEFAULT_CONFIG, Path("slurm", "config.yaml")]
     if taken := [str(folder / file) for file in files if os.path.lexists(folder / file)]:
         raise click.ClickException(
             f"will not overwrite {' or '.join(taken)}; choose another folder"
@@ -40,9 +46,11 @@ def init(folder: Path) -> None:
 
 
 @main.command(context_settings={"ignore_unknown_options": True})
-@click.argument("config", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("config", type=_FILE)
+@click.option("--mpi", type=click.IntRange(1), metavar="N", help="Spread the runs over N ranks.")
+@click.option("--launcher", metavar="COMMAND", help="What starts the ranks, in place of mpiexec.")
 @click.argument("options", nargs=-1, type=click.UNPROCESSED)
-def run(config: Path, options: tuple[str, ...]) -> None:
+def run(config: Path, mpi: int | None, launcher: str | None, options: tuple[str, ...]) -> None:
     """Run the sweeps in CONFIG on all cores, and draw their figures.
 
     OPTIONS go to Snakemake, such as --cores 4 or --dry-run.
@@ -51,4 +59,26 @@ def run(config: Path, options: tuple[str, ...]) -> None:
     chosen = os.environ.get("SNAKEMAKE_PROFILE") or any(o.startswith(own_choice) for o in options)
     command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(BUNDLE / "Snakefile")]
     os.environ[CONFIG_VARIABLE] = str(config.absolute())
+    choices = {"ranks": mpi, "launcher": launcher}
+    os.environ[CHOICES_VARIABLE] = json.dumps({k: v for k, v in choices.items() if v is not None})
     os.execv(sys.executable, [*command, *options, *([] if chosen else ["--cores", "all"])])
+
+
+@main.command()
+@click.argument("config", type=_FILE)
+def plan(config: Path) -> None:
+    """Count the runs in CONFIG and those that are stored, and estimate time, memory and disk."""
+    with short_errors():
+        stock.show_plan(config)
+
+
+@main.command()
+@click.argument("configs", metavar="CONFIG...", type=_FILE, nargs=-1, required=True)
+@click.option("--yes", "-y", is_flag=True, help="Remove them without asking.")
+def prune(configs: tuple[Path, ...], yes: bool) -> None:
+    """Show the stored runs that no sweep in any CONFIG needs, and offer to remove them.
+
+    Results files and figures are never removed.
+    """
+    with short_errors():
+        stock.prune(configs, lambda: yes or click.confirm("Remove them?"))

@@ -9,7 +9,7 @@ import xarray as xr
 
 from rsp_core.figures import sources, style
 from rsp_core.sweep.config import Config
-from rsp_core.sweep.store import atomically
+from rsp_core.sweep.drafts import atomically
 
 
 def drawing(config: Config, name: str, results: xr.Dataset) -> ModuleType:

@@ -47,6 +47,16 @@ cdef class FollowingLoop(Loop):
             self.moves[lane] = <double*>address(moves[lane], self.slots * row_bytes)
             self.times[lane] = <double*>address(times[lane], self.slots * row_bytes)
 
+    def shared(self):
+        return Loop.shared(self) | {
+            "games": region(self.games, self.count * sizeof(int64_t)),
+            "clocks": region(self.clocks, self.count * self.all.memory * sizeof(double)),
+            "drawn": region(&self.drawn, sizeof(size_t)),
+            "log_rest": region(&self.log_rest, sizeof(double)),
+            "generators": region(&self.generators, sizeof(Generators)),
+            "words": region(self.words, sizeof(self.words)),
+        }
+
     cdef void play_stretch(self, size_t begin, size_t end) noexcept nogil:
         """Given their number, an interval's pairings fall at sorted uniform times.
 

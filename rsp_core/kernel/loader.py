@@ -22,6 +22,9 @@ class KernelError(ImportError):
 class Loop(Protocol):
     """The class in each compiled module. `fill` and `advance` release the GIL."""
 
+    sampled: int  # Samples taken,
+    played: int  # and pairings since the last of them.
+
     def __init__(
         self,
         state: NDArray[np.uint8],
@@ -44,6 +47,15 @@ class Loop(Protocol):
 
         Counts `pairings` down in place, and returns how many samples were taken.
         """
+
+    def vectors(self) -> memoryview:
+        """The state that differs between lanes, as whole vectors. It dies with the loop."""
+
+    def shared(self) -> dict[str, memoryview]:
+        """The rest of what playing changes. Its layout is the same in all builds of a precision."""
+
+    def mend(self) -> None:
+        """Correct the addresses in a state that was copied from another loop."""
 
 
 class FollowingLoop(Loop, Protocol):

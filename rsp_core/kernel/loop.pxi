@@ -1,7 +1,8 @@
 # The agent loop, for LANES runs that share their pairings and random numbers.
 # docs/kernel.md explains the design; tests/kernel/twin.py is the same loop in plain Python.
 
-from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBuffer_Release, PyObject_GetBuffer
+from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_WRITE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.memoryview cimport PyMemoryView_FromMemory
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t, uintptr_t
 from libc.string cimport memcpy, memset
 
@@ -215,6 +216,10 @@ cdef void* aligned(array, size_t least_bytes) except NULL:
     return <void*>((<uintptr_t>address(array, 63 + least_bytes) + 63) // 64 * 64)
 
 
+cdef object region(void* data, size_t size):
+    return PyMemoryView_FromMemory(<char*>data, size, PyBUF_WRITE)
+
+
 cdef void set_boundary(Boundary* boundary, int lane, values):
     (<exact*>&boundary.p)[lane] = first_factor(values.p, values.q)
     (<exact*>&boundary.q)[lane] = <exact><int64_t>values.q
@@ -237,7 +242,9 @@ cdef class Loop:
     cdef Rule* rule
     cdef Stream stream
     cdef double* weights[LANES]
-    cdef size_t runs, samples, sampled
+    cdef size_t runs, samples
+    cdef public size_t sampled
+    cdef public int64_t played
     cdef int64_t left      # Pairings before the next sample, as of the call to `play`.
 
     def __init__(self, state, memory, agents, rules, outputs, samples):
@@ -293,13 +300,27 @@ cdef class Loop:
                 self.left = left[done]
                 now = min(left[done], work)
                 self.play(now)
+                self.played += now
                 left[done] -= now
                 work -= now
                 if left[done] == 0:
                     work -= self.record()
                     self.sampled += 1
+                    self.played = 0
                     done += 1
         return done
+
+    def vectors(self):
+        return region(self.all.agents, <char*>self.all.oldest - <char*>self.all.agents)
+
+    def shared(self):
+        return {
+            "oldest": region(self.all.oldest, self.all.size * sizeof(uint32_t)),
+            "stream": region(&self.stream, sizeof(Stream)),
+        }
+
+    def mend(self):
+        pass
 
     cdef void play(self, int64_t pairings) noexcept nogil:
         cdef int now

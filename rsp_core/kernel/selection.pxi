@@ -16,6 +16,10 @@ cdef struct Member:        # What selection adds to an agent, and all that finds
     vbits* ring
     size_t oldest
 
+cdef struct Row:           # Evenly spaced addresses.
+    uintptr_t first
+    size_t gap
+
 cdef struct Contest:
     Agent* agents
     Member* members
@@ -106,6 +110,7 @@ cdef class EvolvingLoop(Loop):
     cdef object arrays
     cdef Contest contest
     cdef Copying copying
+    cdef Row kinds          # Where the members take the kinds to be.
     cdef double* headcounts
     cdef double* scores
     cdef double unit
@@ -132,6 +137,7 @@ cdef class EvolvingLoop(Loop):
 
         contest.members = <Member*>aligned(state, size * sizeof(Member) + len(kinds) * sizeof(Kind))
         cdef Kind* kind = <Kind*>(contest.members + size)
+        self.kinds = Row(<uintptr_t>kind, sizeof(Kind))
         for column, memory, count, rule in kinds:
             if column >= self.columns or memory > self.all.memory or i + count > size:
                 raise ValueError(f"memory {memory} does not fit the population or the outputs")
@@ -144,6 +150,22 @@ cdef class EvolvingLoop(Loop):
             kind += 1
         if i < size:
             raise ValueError(f"only {i} of {size} agents have a memory")
+
+    def shared(self):
+        return Loop.shared(self) | {
+            "members": region(self.contest.members, self.all.size * sizeof(Member)),
+            "kinds": region(&self.kinds, sizeof(self.kinds)),
+            "copying": region(&self.copying, sizeof(Copying)),
+        }
+
+    def mend(self):
+        cdef Member* members = self.contest.members
+        cdef const Kind* kinds = <Kind*>(members + self.all.size)
+        cdef size_t i
+        for i in range(self.all.size):
+            members[i].kind = kinds + (<uintptr_t>members[i].kind - self.kinds.first) // self.kinds.gap
+            members[i].ring = self.all.rings + i * self.all.ring_words
+        self.kinds = Row(<uintptr_t>kinds, sizeof(Kind))
 
     cdef void play_stretch(self, size_t begin, size_t end) noexcept nogil:
         cdef Copying* copying = &self.copying

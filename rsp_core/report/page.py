@@ -18,7 +18,7 @@ from rsp_core.figures import style, triangle
 from rsp_core.figures.draw import drawing
 from rsp_core.report.explorer import explorable
 from rsp_core.sweep.config import Config
-from rsp_core.sweep.store import atomically
+from rsp_core.sweep.drafts import atomically
 
 _LIBRARIES = "numpy", "scipy", "xarray", "netCDF4", "matplotlib", "snakemake"
 

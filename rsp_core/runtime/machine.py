@@ -20,13 +20,14 @@ def require_memory(state: int, other: int, remedy: str) -> int:
     if state + other > free:
         if state > other:
             remedy = "fewer agents or a shorter memory"
-        agents = f", of which {gigabytes(state)} holds the agents" if state else ""
+        agents = f", of which {size(state)} holds the agents" if state else ""
         raise ValueError(
-            f"this needs {gigabytes(state + other)} of memory{agents}, but {gigabytes(free)} is "
+            f"this needs {size(state + other)} of memory{agents}, but {size(free)} is "
             f"free; ask for {remedy}"
         )
     return free - other
 
 
-def gigabytes(size: float) -> str:
-    return f"{size / 1e9:,.1f} GB"
+def size(count: float) -> str:
+    """A number of bytes, for people."""
+    return f"{count / 1e9:,.1f} GB" if count >= 1e9 else f"{count / 1e6:.3g} MB"

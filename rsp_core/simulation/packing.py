@@ -1,6 +1,7 @@
 """Packing runs into vector lanes, within the memory that is free."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -47,35 +48,43 @@ def further_bytes(grid: Grid) -> int:
     return following_bytes(len(grid.followed), grid.memories[-1], grid.most_agents)
 
 
+class Packer:
+    """Chooses builds as wide as the processor allows, or narrower if they exceed `budget` bytes."""
+
+    def __init__(self, grid: Grid, budget: int) -> None:
+        self._grid, self._budget = grid, budget
+        # A later instruction set is faster, and replaces an earlier build of the same shape.
+        shapes = {(build.lanes, build.wide): build for build in usable_builds()}
+        self._builds = [shapes[shape] for shape in sorted(shapes)]
+
+    def builds(self, cohort: Cohort, wide: bool, runs: int) -> list[Build]:
+        """The builds that play so many runs between them. Only the last has idle lanes."""
+        scalar, *vectors = (build for build in self._builds if build.wide == wide)
+        sizes = cohort.memory, cohort.agents, cohort.samples
+        fitting = [b for b in vectors if batch_bytes(self._grid, b, *sizes) <= self._budget]
+        small = vectors[0].state_bytes(cohort.memory, cohort.agents) <= _SPARE_BYTES
+        choices = fitting if fitting and small else [scalar, *fitting]
+        if cohort.counts:
+            return [choices[0]] * runs
+        full, rest = divmod(runs, choices[-1].lanes)
+        last = [next(build for build in choices if build.lanes >= rest)] if rest else []
+        return [choices[-1]] * full + last
+
+
 def pack(grid: Grid, rows: NDArray[np.int64], budget: int) -> Iterator[Batch]:
-    """Batches as full as the processor allows, with fewer lanes if they exceed `budget` bytes."""
-    # A later instruction set is faster, and replaces an earlier build of the same shape.
-    builds = sorted(
-        {(build.lanes, build.wide): build for build in usable_builds()}.values(),
-        key=lambda build: build.lanes,
-    )
-    by_width = {wide: [build for build in builds if build.wide == wide] for wide in (False, True)}
+    packer = Packer(grid, budget)
     for cohort, runs in grid.cohorts(rows):
         if cohort.counts:
             memories = list(cohort.present)
             for run in runs:
                 rules = mixed_rules(memories, run.epsilon, run.game)
-                build, *_ = _choices(grid, by_width[rules[0].wide], cohort, budget)
+                (build,) = packer.builds(cohort, rules[0].wide, 1)
                 yield Batch(build, cohort, rules, (run,))
             continue
         lanes = [(learning_rule(cohort.memory, run.epsilon, run.game), run) for run in runs]
         for wide in {rule.wide for rule, _ in lanes}:
-            choices = _choices(grid, by_width[wide], cohort, budget)
-            waiting = [lane for lane in lanes if lane[0].wide == wide]
-            for begin in range(0, len(waiting), choices[-1].lanes):
-                rules, members = zip(*waiting[begin : begin + choices[-1].lanes], strict=True)
-                build = next(build for build in choices if build.lanes >= len(rules))
+            alike = [lane for lane in lanes if lane[0].wide == wide]
+            waiting = iter(alike)
+            for build in packer.builds(cohort, wide, len(alike)):
+                rules, members = zip(*islice(waiting, build.lanes), strict=True)
                 yield Batch(build, cohort, rules, members)
-
-
-def _choices(grid: Grid, builds: list[Build], cohort: Cohort, budget: int) -> list[Build]:
-    scalar, *vectors = builds
-    sizes = cohort.memory, cohort.agents, cohort.samples
-    fitting = [build for build in vectors if batch_bytes(grid, build, *sizes) <= budget]
-    small = vectors[0].state_bytes(cohort.memory, cohort.agents) <= _SPARE_BYTES
-    return fitting if fitting and small else [scalar, *fitting]

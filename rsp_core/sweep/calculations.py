@@ -4,8 +4,8 @@ import xarray as xr
 
 from rsp_core.analysis.compare_estimators import distributions
 from rsp_core.runtime.progress import progress_lines
-from rsp_core.sweep import store
-from rsp_core.sweep.config import Config
+from rsp_core.sweep.drafts import atomically
+from rsp_core.sweep.plan import Plan
 from rsp_core.sweep.sections import Derivatives, Domains, Estimators, Onsets, Request
 from rsp_core.theory.closed_forms import closed_forms
 from rsp_core.theory.domains import replies
@@ -13,11 +13,12 @@ from rsp_core.theory.hopf import onsets
 from rsp_core.theory.response import response
 
 
-def write_calculation(config: Config, name: str) -> None:
-    request = config.requests[name]
+def write_calculation(plan: Plan, name: str) -> None:
+    request = plan.config.requests[name]
     result = _calculate(request, name).assign_attrs(request.provenance())
-    with store.atomically(config.layout.result(name)) as draft:
+    with atomically(plan.layout.result(name)) as draft:
         result.to_netcdf(draft, engine="netcdf4")
+        plan.require_latest()
 
 
 def _calculate(request: Request, name: str) -> xr.Dataset:

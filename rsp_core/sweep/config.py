@@ -8,7 +8,7 @@ from pydantic import Field
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
-from rsp_core.model.values import complaint, distinct
+from rsp_core.model.values import complaint, distinct, positive
 from rsp_core.sweep import store
 from rsp_core.sweep.schema import Section
 from rsp_core.sweep.sections import Derivatives, Domains, Estimators, Onsets, Request, Sweep
@@ -30,6 +30,7 @@ def _entries(kind: str) -> Any:
 
 class _File(Section):
     results: str = Field("results", description="a folder's path, as text")
+    checkpoint_seconds: Any = 300
     sweeps: dict[Any, Any] = _entries("sweeps")
     onsets: dict[Any, Any] = _entries("onsets")
     domains: dict[Any, Any] = _entries("domains")
@@ -39,6 +40,7 @@ class _File(Section):
 
 class Config(Section):
     results: Path
+    checkpoint_seconds: float
     sweeps: dict[str, Sweep]
     onsets: dict[str, Onsets]
     domains: dict[str, Domains]
@@ -66,6 +68,7 @@ def read_config(path: Path) -> Config:
     try:
         file = _File.read("the config", _load(path))
         results = _results_folder(file.results)
+        seconds = positive("checkpoint_seconds", file.checkpoint_seconds)
         if not (names := [name for kind in _KINDS for name in getattr(file, kind)]):
             raise ValueError("the config lacks the key 'sweeps'")
         distinct("the config", names, _file_name)
@@ -76,7 +79,7 @@ def read_config(path: Path) -> Config:
                 sections[key][name].check()
     except (ValueError, TypeError) as error:
         raise ValueError(f"{where}: {error}") from None
-    return Config(results=results, **sections)
+    return Config(results=results, checkpoint_seconds=seconds, **sections)
 
 
 def _load(path: Path) -> object:

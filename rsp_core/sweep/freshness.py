@@ -6,6 +6,7 @@ that is changed back, or a results folder shared by two directories. The file's 
 
 import os
 import time
+from collections.abc import Container
 from pathlib import Path
 
 import netCDF4
@@ -21,10 +22,15 @@ def is_current(config: Config, sweep: str) -> bool:
         return False
 
 
-def update_stamps(config: Config) -> None:
+def update_stamps(config: Config, waiting: Container[str]) -> None:
+    """A sweep that is `waiting` for runs is marked as ready later, by the rule `gather`."""
     layout = config.layout
     for name in config.requests:
-        _update(layout.stamp(name), layout.result(name), is_current(config, name))
+        current = is_current(config, name)
+        for stamp in layout.stamp(name), layout.ready(name):
+            _update(stamp, layout.result(name), current)
+        if name in waiting:
+            layout.ready(name).unlink()
     shown = layout.report.is_file() and config.digest().encode() in layout.report.read_bytes()
     _update(layout.report_stamp, layout.report, shown)
 

@@ -1,9 +1,9 @@
-"""What a sweep asks of the machine, checked before any work starts."""
+"""What a sweep asks of memory and disk, checked before any work starts."""
 
 import math
 import shutil
 
-from rsp_core.kernel.builds import BUILDS
+from rsp_core.kernel.rules import mixed_rules
 from rsp_core.model.grid import WEIGHT_BYTES
 from rsp_core.runtime import machine
 from rsp_core.simulation import packing
@@ -14,48 +14,80 @@ from rsp_core.theory.equations import FORMS
 # A job uses fewer lanes if a full vector would take more than this.
 BATCH_BYTES = 2**30
 # The interpreter, its libraries, and the runs that are waiting to be measured.
-_BASE_BYTES = 250 * 10**6
+BASE_BYTES = 200 * 10**6
 _MEASURING_COPIES = 3
-_STORED_BYTES_PER_RUN, _STORED_BYTES_PER_MEMORY = 64, 25
+_STORED_BYTES_PER_RUN, _STORED_BYTES_PER_MEMORY = 56, 25
+_MERGING_BYTES_PER_RUN = 150
+_FILE_BYTES = 50_000
 
 
-def job_bytes(sweep: Sweep) -> int:
-    """The most memory that one of the sweep's shards takes."""
+def working_bytes(sweep: Sweep) -> int:
+    """The most that simulating takes on this processor, beyond `BASE_BYTES`."""
     grid = sweep.grid
-    largest = grid.memories[-1], grid.most_agents, max(grid.samples)
-    sizes = sorted(packing.batch_bytes(grid, build, *largest) for build in BUILDS if build.wide)
-    batch = max(sizes[0], min(2 * sizes[-1], BATCH_BYTES))  # Narrow builds have twice the lanes.
+    packer, batch = packing.Packer(grid, BATCH_BYTES), 0
+    runs = 1 if grid.evolving else len(grid.rate.values) * len(grid.game.values)
+    most_agents = 0 if grid.evolving else grid.agents.values.index(grid.most_agents)
+    for place, memory in enumerate(grid.memory.values):
+        cohort, game = grid.cohort(place, most_agents, 0), grid.game.values[0]
+        epsilon = grid.epsilon(memory, min(grid.rate.values), game)
+        wide = mixed_rules(list(cohort.present), epsilon, game)[0].wide
+        build = packer.builds(cohort, wide, runs)[0]
+        sizes = cohort.memory, cohort.agents, cohort.samples
+        batch = max(batch, packing.batch_bytes(grid, build, *sizes))
     measuring = _MEASURING_COPIES * grid.sample_bytes * max(grid.samples)
-    return _BASE_BYTES + batch + packing.further_bytes(grid) + measuring
+    return batch + packing.further_bytes(grid) + measuring
+
+
+def merge_bytes(sweep: Sweep) -> int:
+    """It holds all measures and estimates, a run or two, and solutions of the delay equations."""
+    grid = sweep.grid
+    solutions = 2 * len(FORMS) * math.prod(grid.shape[:3]) if sweep.mean_field else 0
+    estimates = len(grid.followed) * grid.size
+    passing = _MEASURING_COPIES * grid.sample_bytes * sweep.trajectories
+    per_run = _MERGING_BYTES_PER_RUN + _STORED_BYTES_PER_MEMORY * grid.columns.get("score", 0)
+    per_sample = (solutions + estimates) * WEIGHT_BYTES + passing
+    return BASE_BYTES + grid.size * per_run + max(grid.samples) * per_sample
 
 
 def require_memory(sweep: Sweep) -> None:
     state = packing.state_bytes(sweep.grid)
-    most = max(job_bytes(sweep), _merge_bytes(sweep))
+    most = max(BASE_BYTES + working_bytes(sweep), merge_bytes(sweep))
+    state = min(state, most)
     machine.require_memory(state, most - state, "a longer interval or a shorter duration")
 
 
-def _merge_bytes(sweep: Sweep) -> int:
-    """The merge holds all solutions of the delay equations twice, and all estimates."""
-    grid = sweep.grid
-    solutions = 2 * len(FORMS) * math.prod(grid.shape[:3]) if sweep.mean_field else 0
-    estimates = len(grid.followed) * grid.size
-    return _BASE_BYTES + (solutions + estimates) * WEIGHT_BYTES * max(grid.samples)
+def require_room(size: int, ranks: int) -> None:
+    """For the ranks of a job that share this machine."""
+    if ranks > 1:
+        machine.require_memory(0, size, f"fewer than {ranks} ranks on one machine")
 
 
-def require_disk(sweep: Sweep, layout: Layout) -> None:
-    """Trajectories exist three times while they are merged: in shards, reordered, and merged."""
+def result_bytes(sweep: Sweep) -> int:
+    """In a results file, shorter runs are padded to the longest."""
+    return _FILE_BYTES + sweep.grid.size * _run_bytes(sweep, max(sweep.grid.samples))
+
+
+def stored_bytes(sweep: Sweep, runs: int) -> int:
+    samples = sweep.grid.samples
+    return _FILE_BYTES * bool(runs) + runs * _run_bytes(sweep, sum(samples) // len(samples))
+
+
+def _run_bytes(sweep: Sweep, samples: int) -> int:
     grid = sweep.grid
-    trajectory = grid.sample_bytes * max(grid.samples) if sweep.trajectories else 0
     measures = _STORED_BYTES_PER_RUN + _STORED_BYTES_PER_MEMORY * grid.columns.get("score", 0)
-    one_copy = grid.size * (measures + trajectory)
-    # Stored shards may be this sweep's own, from a run that is being resumed.
-    stored = sum(path.stat().st_size for path in layout.stored("shards", "").glob("*.nc"))
-    needed = 3 * one_copy - min(stored, one_copy)
+    return measures + grid.sample_bytes * samples * sweep.trajectories
+
+
+def peak_disk(sweep: Sweep, new_runs: int) -> int:
+    """While trajectories are merged, they also exist in a reordered copy."""
+    return stored_bytes(sweep, new_runs) + (1 + sweep.trajectories) * result_bytes(sweep)
+
+
+def require_disk(sweep: Sweep, layout: Layout, new_runs: int) -> None:
     folders = layout.folder, *layout.folder.parents
     free = shutil.disk_usage(next(folder for folder in folders if folder.exists())).free
-    if needed > free:
+    if (needed := peak_disk(sweep, new_runs)) > free:
         raise ValueError(
-            f"this needs {machine.gigabytes(needed)} of disk, but {machine.gigabytes(free)} is "
+            f"this needs {machine.size(needed)} of disk, but {machine.size(free)} is "
             "free; set `trajectories: false`, a longer interval, or another `results` folder"
         )

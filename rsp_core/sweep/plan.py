@@ -1,108 +1,144 @@
-"""Dividing sweeps into shards of similar cost. The division does not depend on the machine."""
+"""What one start of the workflow has to do, frozen so that its jobs all agree."""
 
-import math
-from itertools import pairwise
+import shutil
+import uuid
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from pydantic import BaseModel
+from numpy.typing import NDArray
+from pydantic import BaseModel, PrivateAttr
 
 from rsp_core.kernel.builds import BUILDS
-from rsp_core.model.grid import Grid
-from rsp_core.model.values import not_negative
-from rsp_core.runtime.progress import progress
-from rsp_core.sweep import store
+from rsp_core.kernel.loader import usable_builds
+from rsp_core.sweep import costs, needs, store
+from rsp_core.sweep.catalogue import Stored
 from rsp_core.sweep.config import Config
-from rsp_core.sweep.sections import Sweep
-
-MOST_SHARDS = 2000
-_LANES = max(build.lanes for build in BUILDS)
-# Rough costs in seconds: of a pairing in all lanes, of measuring a sample, and of handling a
-# batch and a run. They only balance the shards.
-_PAIRING, _SAMPLE, _BATCH, _RUN = 8e-9, 2e-8, 1e-4, 2e-5
+from rsp_core.sweep.division import cut, find_lacks
+from rsp_core.sweep.drafts import atomically, discard_drafts
+from rsp_core.sweep.shard_files import Form, shard_name
+from rsp_core.sweep.workers import Workers
 
 
 class Shard(NamedTuple):
-    """A job's runs, `grid.rows(begin, end)`, named by a hash of their parameters."""
+    """Runs that one process computes into one file: a stretch of the plan's rows."""
 
     name: str
+    sweep: str
+    job: int
     begin: int
     end: int
+    seconds: float
+
+
+class Needs(NamedTuple):
+    """Estimates for one sweep."""
+
+    stored: int  # Runs.
+    working_bytes: int  # In a simulating process, beyond Python's own.
+    merge_bytes: int
+    merge_seconds: float
 
 
 class Plan(BaseModel):
     """Everything that jobs need. They read this and never the config, which may be edited."""
 
+    name: str
     config: Config
-    shards: dict[str, list[Shard]]  # For every results file. One of theory alone has none.
+    workers: Workers
+    shards: dict[str, list[Shard]]  # For every results file, those that it waits for.
+    needs: dict[str, Needs]
     # ε_c for sweeps with epsilon_ratio. Another machine could round it to other runs.
     critical: dict[str, list[float]]
+    _rows: NDArray[np.int64] = PrivateAttr()
 
     @property
     def layout(self) -> store.Layout:
         return self.config.layout
 
-    def find(self, name: str) -> tuple[Sweep, Shard]:
-        return next(
-            (self.config.sweeps[sweep], shard)
-            for sweep, shards in self.shards.items()
-            for shard in shards
-            if shard.name == name
-        )
+    @property
+    def folder(self) -> Path:
+        return self.layout.plans / self.name
+
+    @cached_property
+    def jobs(self) -> dict[int, list[Shard]]:
+        """Each job's shards, in the order to hand them out: the longest first."""
+        jobs: dict[int, list[Shard]] = {}
+        own = (s for name, shards in self.shards.items() for s in shards if s.sweep == name)
+        for shard in sorted(own, key=lambda shard: -shard.seconds):
+            jobs.setdefault(shard.job, []).append(shard)
+        return jobs
+
+    def wall_seconds(self, job: int) -> float:
+        seconds = [shard.seconds for shard in self.jobs[job]]
+        return max(seconds[0], sum(seconds) / self.workers.ranks)
+
+    def rows(self, shard: Shard) -> NDArray[np.int64]:
+        return np.array(self._rows[shard.begin : shard.end])
 
     def freeze(self) -> Path:
-        text = self.model_dump_json(exclude_unset=True).encode()
-        path = self.layout.stored("plans", f"{store.digest(text).hex()}.json")
-        with store.atomically(path) as draft:
-            draft.write_bytes(text)
-        return path
+        """Write the plan, for `load_plan`."""
+        with atomically(self.folder / "rows.npy") as draft:
+            np.save(draft, self._rows)
+        with atomically(self.folder / "plan.json") as draft:
+            draft.write_text(self.model_dump_json(exclude_unset=True), encoding="utf-8")
+        return self.folder
+
+    def require_latest(self) -> None:
+        """A job can outlive a Snakemake that was killed, but must then give way to the next."""
+        if not self.folder.exists():
+            raise ValueError("a later run of the workflow has taken over this job's work")
 
 
-def make_plan(config: Config) -> Plan:
-    sweeps = config.sweeps
-    return Plan(
+def make_plan(config: Config, workers: Workers, names: list[str], stored: list[Stored]) -> Plan:
+    """Compute what the sweeps of these names lack."""
+    # A cluster's nodes may have wider vectors than the machine that plans.
+    lacks = find_lacks(config, names, stored, BUILDS if workers.cluster else usable_builds())
+    job_seconds = workers.job_seconds(sum(lack.seconds.sum() for lack in lacks.values()))
+    own: dict[str, list[Shard]] = {name: [] for name in config.requests}
+    job = offset = 0
+    for name, lack in lacks.items():
+        sweep = config.sweeps[name]
+        for parts in cut(lack, workers, job_seconds):
+            job += 1
+            for part, seconds in parts:
+                label = shard_name(sweep, Form.of(sweep), lack.keys[part])
+                span = offset + part.start, offset + part.stop
+                own[name].append(Shard(label, name, job, *span, seconds))
+        offset += len(lack.rows)
+
+    lent = {name: [s for k in lack.lenders for s in own[k]] for name, lack in lacks.items()}
+    plan = Plan(
+        name=uuid.uuid4().hex[:12],
         config=config,
-        shards={name: _shards(sweeps[name]) if name in sweeps else [] for name in config.requests},
-        critical={name: list(sweep.grid.critical.values()) for name, sweep in sweeps.items()},
+        workers=workers,
+        shards={name: shards + lent.get(name, []) for name, shards in own.items()},
+        needs={
+            name: Needs(
+                lacks[name].stored if name in lacks else 0,
+                needs.working_bytes(sweep),
+                needs.merge_bytes(sweep),
+                costs.merge_seconds(sweep),
+            )
+            for name, sweep in config.sweeps.items()
+        },
+        critical={name: [*sweep.grid.critical.values()] for name, sweep in config.sweeps.items()},
     )
+    plan._rows = np.concatenate([np.zeros(0, np.int64), *(lack.rows for lack in lacks.values())])
+    return plan
 
 
-def load_plan(path: Path) -> Plan:
-    plan = Plan.model_validate_json(path.read_bytes())
+def load_plan(folder: Path) -> Plan:
+    plan = Plan.model_validate_json((folder / "plan.json").read_bytes())
+    plan._rows = np.load(folder / "rows.npy", mmap_mode="r")
     for name, critical in plan.critical.items():
         plan.config.sweeps[name].pin_onsets(critical)
     return plan
 
 
-def _shards(sweep: Sweep) -> list[Shard]:
-    grid = sweep.grid
-    discard = None if sweep.discard is None else not_negative("discard", sweep.discard).hex()
-    settings = f"{store.VERSIONS} {discard} {sweep.move} {sweep.trajectories}"
-    settings += f" {grid.memories}" if grid.evolving else ""
-    settings += f" following {grid.followed} {grid.memories[-1]}" if grid.followed else ""
-    shards = []
-    with progress("Planning", grid.size) as report:
-        for begin, end in pairwise(_cuts(grid)):
-            keys = np.sort(store.run_keys(grid, grid.rows(begin, end)))
-            shards.append(Shard(store.digest(settings.encode() + keys.tobytes()).hex(), begin, end))
-            report(end - begin)
-    return shards
-
-
-def _cuts(grid: Grid) -> list[int]:
-    """Where shards begin and end in playing order. No cut divides a full vector of lanes."""
-    # Runs under selection play alone.
-    cohort = 1 if grid.evolving else len(grid.rate.values) * len(grid.game.values)
-    starts = np.add.outer(np.arange(0, grid.size, cohort), np.arange(0, cohort, _LANES)).ravel()
-    rows = grid.rows()[starts]
-    runs = np.diff(starts, append=grid.size)
-    cost = _BATCH + grid.work(rows) * _PAIRING + runs * (_RUN + grid.lengths(rows) * _SAMPLE)
-
-    # As many shards as each takes seconds: few on a laptop, where starting a job costs most, and
-    # many for a cluster. Multiples of four divide evenly between cores.
-    count = math.sqrt(cost.sum())
-    count = math.ceil(count) if count <= 2 else min(MOST_SHARDS, 4 * math.ceil(count / 4))
-    middles = np.cumsum(cost) - cost / 2
-    _, firsts = np.unique((middles * count / cost.sum()).astype(int), return_index=True)
-    return [*starts[firsts].tolist(), grid.size]
+def discard_plans(layout: store.Layout) -> None:
+    """Remove earlier plans, and the drafts of their jobs. Hold the lock to call this."""
+    shutil.rmtree(layout.plans, ignore_errors=True)
+    for folder in layout.folder, layout.figures, layout.shards, layout.checkpoints:
+        discard_drafts(folder)

@@ -50,7 +50,7 @@ class Request(Section):
 
     def digest(self) -> str:
         """Identifies what the results file should hold."""
-        return store.digest(f"{store.VERSIONS} {THEORY_VERSION} {self.as_json()}".encode()).hex()
+        return store.digest(f"{store.versions()} {THEORY_VERSION} {self.as_json()}".encode()).hex()
 
     def provenance(self) -> dict[str, object]:
         """The results file's attributes."""

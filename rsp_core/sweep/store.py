@@ -1,10 +1,6 @@
-"""Where work is stored, what it is called, and how it gets there whole."""
+"""Where work is stored and what it is called."""
 
 import hashlib
-import os
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,13 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rsp_core.analysis.series import MEASURES_VERSION
-from rsp_core.kernel.batch import RESULTS_VERSION
+from rsp_core.kernel.fingerprint import results_version
 from rsp_core.model.grid import Grid
 
 # Of results files and of the store. docs/files.md describes both.
 FORMAT_VERSION = 1
-VERSIONS = f"{FORMAT_VERSION} {RESULTS_VERSION} {MEASURES_VERSION}"
 KEY_BYTES = 16
+_KEYS_AT_ONCE = 2**16
+
+type Keys = NDArray[np.bytes_]
 
 
 class Layout(NamedTuple):
@@ -29,8 +27,12 @@ class Layout(NamedTuple):
     def result(self, sweep: str) -> Path:
         return self.folder / f"{sweep}.nc"
 
+    @property
+    def figures(self) -> Path:
+        return self.folder / "figures"
+
     def figure(self, sweep: str, suffix: str) -> Path:
-        return self.folder / "figures" / f"{sweep}.{suffix}"
+        return self.figures / f"{sweep}.{suffix}"
 
     @property
     def claims(self) -> Path:
@@ -44,43 +46,55 @@ class Layout(NamedTuple):
     def report_stamp(self) -> Path:
         return self.stamp(".report")  # No sweep's name begins with a dot.
 
-    def stored(self, kind: str, name: str) -> Path:
+    def stored(self, kind: str, name: str = "") -> Path:
         return self.folder / ".store" / kind / name
 
     def stamp(self, sweep: str) -> Path:
         return self.stored("stamps", sweep)
 
-    def shard(self, name: str) -> Path:
-        return self.stored("shards", f"{name}.nc")
+    def ready(self, sweep: str) -> Path:
+        return self.stored("ready", sweep)
+
+    @property
+    def shards(self) -> Path:
+        return self.stored("shards")
+
+    @property
+    def checkpoints(self) -> Path:
+        return self.stored("checkpoints")
+
+    @property
+    def plans(self) -> Path:
+        return self.stored("plans")
+
+
+def versions() -> str:
+    return f"{FORMAT_VERSION} {results_version()} {MEASURES_VERSION}"
 
 
 def digest(data: bytes) -> bytes:
     return hashlib.blake2b(data, digest_size=KEY_BYTES).digest()
 
 
-def run_keys(grid: Grid, rows: NDArray[np.int64]) -> NDArray[np.bytes_]:
+def run_keys(grid: Grid, rows: NDArray[np.int64]) -> Keys:
     """For each row, a hash of everything that its trajectory depends on, and of nothing else."""
+    keys = np.empty(len(rows), f"S{KEY_BYTES}")
+    for begin in range(0, len(rows), _KEYS_AT_ONCE):
+        piece = slice(begin, begin + _KEYS_AT_ONCE)
+        keys[piece] = _keys(grid, rows[piece])
+    return keys
+
+
+def _keys(grid: Grid, rows: NDArray[np.int64]) -> list[bytes]:
     start = " ".join(weight.hex() for weight in grid.start)
     keys = {}
     for cohort, runs in grid.cohorts(rows):
         mix = ",".join(f"{memory}:{count}" for memory, count in cohort.counts if count)
         shared = (
-            f"{RESULTS_VERSION} {mix or cohort.memory} {cohort.agents} {cohort.seed} {start} "
+            f"{results_version()} {mix or cohort.memory} {cohort.agents} {cohort.seed} {start} "
             f"{cohort.interval.hex()} {cohort.samples}"
         )
         for row, epsilon, game, selection in runs:
             rates = f" {selection.rho.hex()} {selection.kappa.hex()}" if mix else ""
             keys[row] = digest(f"{shared} {epsilon.hex()} {game.exact}{rates}".encode())
-    return np.array([keys[row] for row in rows.tolist()], f"S{KEY_BYTES}")
-
-
-@contextmanager
-def atomically(path: Path) -> Iterator[Path]:
-    """Yield a path to write to, which replaces `path` only once it is complete and on disk."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent) as folder:
-        draft = Path(folder, path.name)
-        yield draft
-        with draft.open("rb") as file:
-            os.fsync(file.fileno())
-        draft.replace(path)
+    return [keys[row] for row in rows.tolist()]

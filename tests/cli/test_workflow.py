@@ -1,37 +1,17 @@
 """The real commands, end to end, on tiny configs."""
 
-import os
 import shutil
-import signal
-import subprocess
-import sys
-import time
 from pathlib import Path
 
 import pytest
 import xarray as xr
 
 import rsp_core
-
-BIN = Path(sys.executable).parent
-RESULT = Path("results/small.nc")
-
-
-def call(program, *arguments, fails=False):
-    done = subprocess.run(
-        [BIN / program, *arguments], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-    )
-    assert bool(done.returncode) == fails, done.stdout
-    assert "Traceback" not in done.stdout
-    return done.stdout
+from tests.cli.commands import RESULT, call, shard_times, started, wait_for
 
 
 def seeds():
     return xr.load_dataset(RESULT).seed.values.tolist()
-
-
-def shard_times():
-    return {path: path.stat().st_mtime_ns for path in Path("results/.store/shards").glob("*.nc")}
 
 
 def test_init_then_snakemake_with_a_config_that_replaces_the_papers(write_config):
@@ -56,8 +36,15 @@ def test_results_follow_the_config_and_stored_runs_are_reused(write_config):
     call("rsp", "run", write_config(seed=[1, 2]), RESULT)
     assert seeds() == [1, 2]
     assert shard_times() == computed
+    call("rsp", "run", write_config(seed=[1, 3, 2]), RESULT)
+    assert seeds() == [1, 3, 2]
+    (added,) = shard_times().items() - computed.items()
+    assert xr.load_dataset(added[0]).sizes["run"] == 1
+    assert "Nothing to be done" in call("rsp", "run", "my.yaml", RESULT)
     shutil.rmtree("results/.store")
-    assert "Nothing to be done" in call("rsp", "run", write_config(seed=[1, 2]), RESULT)
+    assert "Nothing to be done" in call("rsp", "run", "my.yaml", RESULT)
+    assert "the file is kept" in call("rsp", "run", "my.yaml", RESULT, "--forceall")
+    assert seeds() == [1, 3, 2]
 
 
 def test_a_config_of_theory_alone_follows_its_edits(write_config):
@@ -101,38 +88,12 @@ def test_the_report_follows_the_config_and_leaves_anothers_claims_alone(write_co
     assert claims.read_bytes() == checked
 
 
-def test_a_failed_rerun_keeps_the_previous_results(write_config):
-    call("rsp", "run", write_config(seed=[1, 2]), RESULT)
-    for path in shard_times():
-        path.write_text("damaged")
-    assert "delete it" in call("rsp", "run", write_config(seed=[2, 1]), RESULT, fails=True)
-    assert seeds() == [1, 2]
-
-
-def start(config):
-    """Start the workflow in a process group of its own, and wait until a shard is being written."""
-    process = subprocess.Popen([BIN / "rsp", "run", config, RESULT], start_new_session=True)
-    while not list(Path().glob("results/.store/shards/.partial-*/*.nc")):
-        assert process.poll() is None
-        time.sleep(0.01)
-    return process
-
-
 def test_an_edit_during_the_run_does_not_reach_its_jobs(write_config):
-    with start(write_config(seed=[7], agents=50_000)) as process:
+    with started("rsp", "run", write_config(seed=[7]), RESULT) as process:
+        wait_for("results/.store/plans/*/plan.json", process)
         write_config(seed=[8])
-    assert (process.returncode, seeds()) == (0, [7])
-
-
-def test_a_killed_run_leaves_nothing_that_is_trusted(write_config, simulate):
-    config = write_config(agents=100_000)
-    with start(config) as process:
-        os.killpg(process.pid, signal.SIGKILL)
-    assert not shard_times()
-    call("rsp", "run", config, "--unlock")
-    call("rsp", "run", config, RESULT)
-    expected = simulate(epsilon=0.1, duration=1000, agents=100_000).weight
-    xr.testing.assert_identical(xr.load_dataset(RESULT).weight, expected)
+        assert process.wait() == 0
+    assert seeds() == [7]
 
 
 def test_names_and_folders_are_not_read_as_code(write_config):
@@ -150,7 +111,9 @@ def test_names_and_folders_are_not_read_as_code(write_config):
     [
         ({"agents": 1}, [], "sweep small: agents must be"),
         ({"agents": 10**7, "memory": 10**6, "duration": 1e7}, [], "GB of memory"),
-        ({}, ["--config", "seed=3"], "--config is not supported"),
+        ({}, ["--config", "seed=3"], "not seed; put a sweep's values in the config"),
+        ({}, ["--config", "ranks=0"], "ranks must be a whole number from 1"),
+        ({}, ["--mpi", "2", "--launcher", "no-such"], "no-such is not on the PATH"),
         ({}, ["--configfile", "my.yaml"], "give only one"),
     ],
 )

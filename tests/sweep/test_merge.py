@@ -5,8 +5,8 @@ import pytest
 import xarray as xr
 
 import rsp_core as rsp
-from rsp_core.analysis import series, slabs
-from rsp_core.sweep import merge, plan, shard
+from rsp_core.analysis import series
+from rsp_core.sweep import merge
 
 pytestmark = pytest.mark.filterwarnings("ignore::rsp_core.UnsettledWarning")
 
@@ -24,10 +24,7 @@ GRID = {
     "changes",
     [{}, {"seed": [4]}, GRID, {**GRID, "interval": 2}, {**GRID, "duration": None, "periods": 30}],
 )
-def test_a_results_file_equals_the_python_calls(run_sweep, simulate, monkeypatch, changes):
-    monkeypatch.setattr(plan, "_BATCH", 1)  # Several shards, groups and slabs, at a small size.
-    monkeypatch.setattr(shard, "_GROUP_RUNS", 7)
-    monkeypatch.setattr(slabs, "_SLAB_NUMBERS", 10_000)
+def test_a_results_file_equals_the_python_calls(run_sweep, simulate, small_pieces, changes):
     stored = xr.load_dataset(run_sweep(**changes).layout.result("small"))
     runs = simulate(**{"epsilon": 0.1, "duration": 1000, **changes})
     for name, expected in {**runs, **rsp.measure(runs)}.items():
@@ -49,14 +46,14 @@ def test_a_failed_job_leaves_no_file(run_sweep, monkeypatch, tmp_path):
     monkeypatch.setattr(series, "measure_series", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         run_sweep()
-    assert not list((tmp_path / "results/.store/shards").iterdir())
+    assert not list(tmp_path.glob("results/.store/shards/*"))
 
 
 def test_a_wrong_shard_is_refused_and_the_previous_results_stay(run_sweep):
     first, second = run_sweep(seed=1), run_sweep(seed=2)
     result = second.layout.result("small")
     before = result.read_bytes()
-    shutil.copy(*(done.layout.shard(done.shards["small"][0].name) for done in (second, first)))
-    with pytest.raises(ValueError, match="does not hold the runs"):
+    shutil.copy(*(done.layout.shards / f"{done.jobs[1][0].name}.nc" for done in (second, first)))
+    with pytest.raises(ValueError, match="1 runs of small are not stored"):
         merge.merge(first, "small")
     assert result.read_bytes() == before

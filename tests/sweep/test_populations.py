@@ -2,9 +2,9 @@ import pytest
 import xarray as xr
 
 import rsp_core as rsp
-from rsp_core.analysis import slabs
-from rsp_core.sweep import plan, shard
+from rsp_core.sweep import plan
 from rsp_core.sweep.config import read_config
+from rsp_core.sweep.workers import Workers
 
 pytestmark = pytest.mark.filterwarnings("ignore::rsp_core.UnsettledWarning")
 
@@ -32,10 +32,7 @@ sweeps:
     "changes",
     [{}, GRID, {**GRID, "interval": 2}, {**GRID, "epsilon": None, "epsilon_m2": [9, 3]}],
 )
-def test_a_results_file_equals_the_python_calls(run_sweep, evolve, monkeypatch, changes):
-    monkeypatch.setattr(plan, "_BATCH", 0.2)  # Several shards, groups and slabs, at a small size.
-    monkeypatch.setattr(shard, "_GROUP_RUNS", 7)
-    monkeypatch.setattr(slabs, "_SLAB_NUMBERS", 10_000)
+def test_a_results_file_equals_the_python_calls(run_sweep, evolve, small_pieces, changes):
     stored = xr.load_dataset(run_sweep(**{**MIX, **changes}).layout.result("small"))
     runs = evolve(**{"epsilon": 0.1, "duration": 1000, **changes})
     for name, expected in {**runs, **rsp.measure(runs)}.items():
@@ -63,10 +60,9 @@ def test_a_sweep_of_more_memories_than_the_theory_takes_still_runs(run_sweep):
     assert "epsilon_c" not in stored
 
 
-def test_every_parameter_of_selection_changes_the_shards_name(write_config):
+def test_every_parameter_of_selection_changes_the_shards_name(plan_sweep):
     def name(**changes):
-        config = read_config(write_config(**{**MIX, "interval": 3, **changes}))
-        return plan.make_plan(config).shards["small"][0].name
+        return plan_sweep(**{**MIX, "interval": 3, **changes}).shards["small"][0].name
 
     mixes = {4: 11, 12: 9}, {5: 12, 12: 8}, {4: 12, 12: 8, 9: 0}
     names = [name(), name(rho=0.2), name(kappa=0), *(name(population=mix) for mix in mixes)]
@@ -84,7 +80,8 @@ def test_other_ways_to_type_a_population(tmp_path, monkeypatch, population):
     for text in CLEAN, CLEAN.replace("{10: 199, 100: 1}", population):
         (path := tmp_path / "my.yaml").write_text(text)
         config = read_config(path)
-        sweep = plan.load_plan(plan.make_plan(config).freeze()).config.sweeps["invasion"]
+        frozen = plan.make_plan(config, Workers(), [], []).freeze()
+        sweep = plan.load_plan(frozen).config.sweeps["invasion"]
         assert sweep.digest() == config.sweeps["invasion"].digest()
         grids.append(sweep.grid)
     assert grids[0] == grids[1]

@@ -5,7 +5,7 @@ import xarray as xr
 import rsp_core as rsp
 from rsp_core.sweep import sections
 from rsp_core.sweep.config import read_config
-from rsp_core.sweep.plan import load_plan, make_plan
+from rsp_core.sweep.plan import load_plan
 from tests.sweep.test_populations import MIX
 
 GAMES = {"memory": [12, 9], "payoffs": [[2, 1, 1], [1, 1, 1]]}
@@ -33,8 +33,8 @@ def test_theory_covers_both_sides_of_onset(run_sweep, simulate):
         np.testing.assert_allclose(theory[:, 1:, :, 1], above[name], rtol=1e-7)
 
 
-def test_jobs_place_epsilon_as_the_plan_did(write_config, monkeypatch):
-    plan = make_plan(read_config(write_config(**GAMES, epsilon=None, epsilon_ratio=[0.5, 2])))
+def test_jobs_place_epsilon_as_the_plan_did(plan_sweep, monkeypatch):
+    plan = plan_sweep(**GAMES, epsilon=None, epsilon_ratio=[0.5, 2])
     monkeypatch.setattr(sections, "critical_epsilons", lambda pairs: [0.1] * len(pairs))
     assert load_plan(plan.freeze()).config.sweeps["small"].grid == plan.config.sweeps["small"].grid
 

@@ -10,6 +10,7 @@ rule draw:
         pdf=PATHS.figure("{sweep}", "pdf"),
     log:
         PATHS.stored("logs", "draw-{sweep}.log"),
+    localrule: True
     message:
         "Drawing {output.png}"
     shell:

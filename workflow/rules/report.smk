@@ -10,6 +10,7 @@ rule claims:
         update(PATHS.claims),
     log:
         PATHS.stored("logs", "claims.log"),
+    localrule: True
     message:
         "Checking the paper's claims"
     shell:
@@ -25,6 +26,7 @@ rule report:
         update(PATHS.report),
     log:
         PATHS.stored("logs", "report.log"),
+    localrule: True
     message:
         "Writing {output}"
     shell:

@@ -1,41 +1,80 @@
 import re
 
-from rsp_core.sweep.needs import job_bytes
+from rsp_core.cli import requests
 
-JOB_MB = {sweep: job_bytes(settings) // 10**6 for sweep, settings in PLAN.config.sweeps.items()}
-SHARD_MB = {shard.name: JOB_MB[sweep] for sweep in JOB_MB for shard in PLAN.shards[sweep]}
+RECEIPT = PLAN.folder / "{job}.done"
+LARGE = requests.large_merges(PLAN)
+# Snakemake gives a rule's retries to the process inside a submitted job too.
+RETRIES = requests.retries(PLAN) if PLAN.workers.cluster and workflow.is_main_process else None
+
+
+def one_of(names):
+    return "|".join(map(re.escape, names)) or "(?!)"
 
 
 wildcard_constraints:
-    sweep="|".join(map(re.escape, PLAN.shards)),
-    shard="[0-9a-f]+",
+    sweep=one_of(PLAN.shards),
 
 
-# A shard has no inputs and no params: its name says what it holds, so it is never out of date.
-rule shard:
+# Snakemake deletes a failed job's outputs, so shards and checkpoints are not among them. The
+# shell gives way to the job, and tee outlasts a signal, so that the job has time to save its work.
+rule simulate:
     output:
-        PATHS.shard("{shard}"),
+        touch(RECEIPT),
+    wildcard_constraints:
+        job=r"\d+",
     log:
-        PATHS.stored("logs", "shard-{shard}.log"),
+        PATHS.stored("logs", "simulate-{job}.log"),
+    threads: 1 if PLAN.workers.cluster else PLAN.workers.ranks
     resources:
-        mem_mb=lambda wildcards: SHARD_MB[wildcards.shard],
+        **requests.simulation(PLAN),
+    retries: RETRIES
+    params:
+        command=[*PLAN.workers.launch, *JOB],
+        sweep=lambda wildcards: PLAN.jobs[int(wildcards.job)][0].sweep,
     message:
-        "Simulating shard {wildcards.shard}"
+        "Simulating {params.sweep}, in job {wildcards.job}"
     shell:
-        "{JOB:q} shard {wildcards.shard} 2>&1 | tee -- {log:q}"
+        "exec {params.command:q} simulate {wildcards.job} < /dev/null "
+        "> >(trap '' INT TERM; exec tee -- {log:q}) 2>&1"
 
 
-# Also for files of theory alone, which have no shards.
+# Snakemake reruns a job whose list of inputs has changed. This keeps a merge's list the same.
+rule gather:
+    input:
+        lambda wildcards: expand(RECEIPT, job={s.job for s in PLAN.shards[wildcards.sweep]}),
+    output:
+        touch(PATHS.ready("{sweep}")),
+    wildcard_constraints:
+        sweep=one_of(name for name, shards in PLAN.shards.items() if shards),
+    localrule: True
+    message:
+        "The runs of {wildcards.sweep} are stored"
+
+
+# Also for files of theory alone, which have no runs.
 rule merge:
     input:
-        lambda wildcards: [PATHS.shard(shard.name) for shard in PLAN.shards[wildcards.sweep]],
-        stamp=PATHS.stamp("{sweep}"),
+        PATHS.ready("{sweep}"),
+        PATHS.stamp("{sweep}"),
     output:
         # Without update(), Snakemake deletes the previous results before the job starts.
         update(PATHS.result("{sweep}")),
+    wildcard_constraints:
+        sweep=one_of(name for name in PLAN.shards if name not in LARGE),
     log:
         PATHS.stored("logs", "merge-{sweep}.log"),
+    localrule: True
     message:
         "Writing {output}"
     shell:
         "{JOB:q} merge {wildcards.sweep:q} 2>&1 | tee -- {log:q}"
+
+
+use rule merge as merge_large with:
+    wildcard_constraints:
+        sweep=one_of(LARGE),
+    resources:
+        **requests.large_merge(PLAN),
+    retries: RETRIES
+    localrule: False

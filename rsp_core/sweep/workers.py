@@ -1,0 +1,70 @@
+"""Who will do the work: how finely to divide it for them, and what to ask a scheduler for."""
+
+import math
+import shlex
+from typing import Annotated
+
+from pydantic import Field, StringConstraints
+
+from rsp_core.sweep.schema import Section
+
+MOST_JOBS = 2000
+# Enough that ranks finish together, but not so short that opening files is most of the work.
+_SHARDS_PER_RANK, _LEAST_SHARD_SECONDS = 16, 0.5
+# A job that is any shorter spends too much of its time starting, or in the queue.
+_LEAST_LOCAL_SECONDS, _LEAST_QUEUED_SECONDS = 1, 120
+_SPARE_MINUTES = 10
+
+
+class Choices(Section):
+    """What users set, in the profile or on the command line."""
+
+    ranks: int = Field(default=1, ge=1, le=100_000, description="a whole number from 1 to 100,000")
+    launcher: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)] | None = Field(
+        default=None, description="a command, such as mpiexec or srun"
+    )
+    time_limit: int = Field(default=240, ge=1, description="a whole number of minutes, from 1")
+
+
+class Workers(Choices):
+    slots: int = 1  # Jobs that can run at once.
+    cluster: bool = False
+
+    @property
+    def launch(self) -> list[str]:
+        """What goes before a job's command."""
+        if self.ranks == 1:
+            return []
+        launcher = self.launcher or ("srun" if self.cluster else "mpiexec")
+        return [*shlex.split(launcher), "-n", str(self.ranks)]
+
+    def job_seconds(self, total: float) -> float:
+        """The core-seconds that a job should take, out of this total for all sweeps."""
+        each = total / (self.slots * self.ranks)
+        if self.cluster:
+            # A third of the limit leaves room for a slow node.
+            waves = max(1, math.ceil(each / (60 * self.time_limit / 3)))
+            return self.ranks * max(_LEAST_QUEUED_SECONDS, each / waves)
+        # More waves even out errors in the estimates, but each pays for starting Python.
+        waves = 1 if self.slots == 1 else max(1, math.ceil(math.sqrt(each) / 3))
+        return self.ranks * max(_LEAST_LOCAL_SECONDS, each / waves)
+
+    def shards_per_job(self, seconds: float) -> int:
+        if self.ranks == 1:
+            return 1
+        per_rank = math.ceil(seconds / self.ranks / _LEAST_SHARD_SECONDS)
+        return self.ranks * min(_SHARDS_PER_RANK, per_rank)
+
+    def minutes(self, seconds: float, attempt: int) -> int:
+        """The time to ask for. Estimates can be out by a factor of two."""
+        return min(self.time_limit, attempt * (_SPARE_MINUTES + math.ceil(2 * seconds / 60)))
+
+    def retries(self, seconds: float) -> int:
+        """Three for mishaps, and as many as a job needs to outlast the time limit."""
+        # SLURM's warning takes up to two minutes off each attempt.
+        return 3 + int(2 * seconds / 60 / max(0.5, self.time_limit - 2))
+
+
+def megabytes(size: int, attempt: int) -> int:
+    """The memory to ask for. Retries that only continue a long run should not ask for ever more."""
+    return math.ceil(size / 1e6 * min(attempt, 4))

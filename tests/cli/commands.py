@@ -1,0 +1,67 @@
+"""Running the real commands, and watching them."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+BIN = Path(sys.executable).parent
+RESULT = Path("results/small.nc")
+CHECKPOINTS = "results/.store/checkpoints/*.npz"
+
+
+def call(program, *arguments, fails=False, **options):
+    with started(program, *arguments, **options) as process:
+        return finish(process, fails)
+
+
+def finish(process, fails=False):
+    output = process.communicate(timeout=200)[0]
+    assert bool(process.returncode) == fails, output
+    assert "Traceback" not in output, output
+    return output
+
+
+@contextmanager
+def started(program, *arguments, **options):
+    """In a process group of its own, which does not outlive the test."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    command = [BIN / program, *arguments]
+    with subprocess.Popen(command, start_new_session=True, **pipes, **options) as process:
+        try:
+            yield process
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def wait_until(condition, process):
+    deadline = time.monotonic() + 100
+    while not (found := condition()):
+        assert process.poll() is None, process.communicate()[0]
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return found
+
+
+def wait_for(pattern, process):
+    return wait_until(lambda: list(Path().glob(pattern)), process)
+
+
+def simulators(process):
+    """The descendants that are simulating, and not those that launched them."""
+    found = []
+    for child in psutil.Process(process.pid).children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            if child.cmdline()[1:4] == ["-P", "-m", "rsp_core.cli.jobs"]:
+                found += [child] * ("simulate" in child.cmdline())
+    return found
+
+
+def shard_times():
+    return {path: path.stat().st_mtime_ns for path in Path("results/.store/shards").glob("*.nc")}
