@@ -24,6 +24,7 @@ benchmark: .venv/benchmark/ready
 	$(BENCHMARK) -m benchmarks.speed $(BASELINE)
 	$(BENCHMARK) -m benchmarks.paper $(BASELINE)
 	$(BENCHMARK) -m benchmarks.theory_speed
+	$(BENCHMARK) -m benchmarks.cluster
 
 # Always builds, so that it also mends a kernel that was deleted.
 install:

@@ -16,6 +16,8 @@ from rsp_core.sweep.surplus import Surplus, find_surplus, remove_surplus
 from rsp_core.sweep.workers import Workers
 
 _HEADERS = "Sweep", "Runs", "Stored", "Core-hours", "Memory", "Disk", ""
+# A sweep's jobs, its figure and its share of Snakemake take about as long as so many starts.
+_OTHER_STARTS = 5
 
 
 def show_plan(path: Path) -> None:
@@ -26,7 +28,7 @@ def show_plan(path: Path) -> None:
     for name, sweep in config.sweeps.items():
         stored, working_bytes, merge_bytes, seconds = plan.needs[name]
         own = [shard for shard in plan.shards[name] if shard.sweep == name]
-        seconds += sum(costs.start_seconds() + shard.seconds for shard in own)
+        seconds += _OTHER_STARTS * costs.start_seconds() + sum(shard.seconds for shard in own)
         memory = max(merge_bytes, needs.BASE_BYTES + working_bytes if own else 0)
         disk = needs.peak_disk(sweep, sum(shard.end - shard.begin for shard in own))
         if freshness.is_current(config, name):

@@ -32,8 +32,8 @@ def working_bytes(sweep: Sweep) -> int:
         epsilon = grid.epsilon(memory, min(grid.rate.values), game)
         wide = mixed_rules(list(cohort.present), epsilon, game)[0].wide
         build = packer.builds(cohort, wide, runs)[0]
-        sizes = cohort.memory, cohort.agents, cohort.samples
-        batch = max(batch, packing.batch_bytes(grid, build, *sizes))
+        outputs = min(runs, build.lanes) * cohort.samples * grid.sample_bytes
+        batch = max(batch, build.state_bytes(cohort.memory, cohort.agents) + outputs)
     measuring = _MEASURING_COPIES * grid.sample_bytes * max(grid.samples)
     return batch + packing.further_bytes(grid) + measuring
 
