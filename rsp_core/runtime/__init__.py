@@ -1,1 +1,1 @@
-"""Cores, memory, threads and progress."""
+"""Cores, memory, threads, ranks, signals and progress."""
