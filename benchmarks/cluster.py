@@ -14,9 +14,13 @@ from contextlib import chdir, contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
+
 from benchmarks.workflow import FIGURE_10, PAPER, RATES, SHORT, rsp_run
 from rsp_core.sweep.catalogue import read_catalogue
+from rsp_core.sweep.shard_files import read_runs
 from rsp_core.sweep.store import Layout
+from rsp_core.sweep.workers import Workers
 
 RSP = Path(sys.executable).with_name("rsp")
 PROBE = Path(__file__).resolve().with_name("probe")
@@ -114,7 +118,7 @@ def estimates():
 
 def projection():
     """A million runs of Figure 10's kind, each ten times as long, on jobs of 100 ranks."""
-    runs, shards_per_rank, ranks_per_job = 10**6, 16, 100
+    runs, ranks_per_job = 10**6, 100
     with folder_with({**MINUTES, "seed": 0}):
         kernel = sum(job.kernel for job in run().jobs) / 192 * 10 * runs
     short = {**SHORT, "epsilon": RATES, "trajectories": False}
@@ -127,17 +131,18 @@ def projection():
         start = 2 * run().wall + max(job.wall for job in done.jobs if job.job == "simulate")
         begin = time.perf_counter()
         for _ in range(200):
-            read_catalogue(Layout(Path("results")))
-        # The merge opens each shard twice, and reads eight variables.
-        per_file = 3 * (time.perf_counter() - begin) / 400
+            for shard in read_catalogue(Layout(Path("results"))).shards:
+                list(read_runs(shard.path, np.arange(1), trajectories=False))
+        per_file = (time.perf_counter() - begin) / 400
     print(f"\nKernel {kernel / 3600:,.0f} core-hours. Planning {planning:.0f} s, a job's start")
     print(f"{start:.0f} s, merging {merging:.0f} s and {per_file * 1e3:.1f} ms for each shard.")
 
     row = table("Cores", "Jobs", "Shards", "Kernel", "Starting", "Idle", "Serial", "Efficiency")
     for cores in 1000, 10_000:
-        shards = min(shards_per_rank * cores, runs // 16)
+        jobs = cores // ranks_per_job
+        shards = jobs * Workers(ranks=ranks_per_job).shards_per_job(kernel / jobs, kernel)
         parts = kernel / cores, start, kernel / shards / 2, planning + merging + shards * per_file
-        counts = f"{cores:,}", str(cores // ranks_per_job), f"{shards:,}"
+        counts = f"{cores:,}", str(jobs), f"{shards:,}"
         row(*counts, *(f"{seconds:,.0f} s" for seconds in parts), f"{parts[0] / sum(parts):.0%}")
 
 

@@ -77,12 +77,13 @@ def cut(lack: Lack, workers: Workers, job_seconds: float) -> Iterator[list[tuple
     if not len(lack.rows):
         return
     bounds = np.append(lack.starts, len(lack.rows)).tolist()
-    jobs = min(MOST_JOBS, math.ceil(lack.seconds.sum() / job_seconds - 1e-6))
+    total = lack.seconds.sum()
+    jobs = min(MOST_JOBS, math.ceil(total / job_seconds - 1e-6))
     for first, last in _even(lack.seconds, max(1, jobs)):
         own = lack.seconds[first:last]
         yield [
             (slice(bounds[first + begin], bounds[first + end]), float(own[begin:end].sum()))
-            for begin, end in _even(own, workers.shards_per_job(own.sum()))
+            for begin, end in _even(own, workers.shards_per_job(own.sum(), total))
         ]
 
 

@@ -9,8 +9,8 @@ from pydantic import Field, StringConstraints
 from rsp_core.sweep.schema import Section
 
 MOST_JOBS = 2000
-# Enough that ranks finish together, but not so short that opening files is most of the work.
-_SHARDS_PER_RANK, _LEAST_SHARD_SECONDS = 16, 0.5
+_MOST_SHARDS_PER_RANK = 16
+_FILE_SECONDS = 0.01  # What one more shard adds to the merge.
 # A job that is any shorter spends too much of its time starting, or in the queue.
 _LEAST_LOCAL_SECONDS, _LEAST_QUEUED_SECONDS = 1, 120
 _SPARE_MINUTES = 10
@@ -49,11 +49,15 @@ class Workers(Choices):
         waves = 1 if self.slots == 1 else max(1, math.ceil(math.sqrt(each) / 3))
         return self.ranks * max(_LEAST_LOCAL_SECONDS, each / waves)
 
-    def shards_per_job(self, seconds: float) -> int:
+    def shards_per_job(self, seconds: float, total: float) -> int:
+        """For a job of so many core-seconds, in a sweep of this total.
+
+        Ranks idle for half a shard at the end, and the merge opens each. This balances the two.
+        """
         if self.ranks == 1:
             return 1
-        per_rank = math.ceil(seconds / self.ranks / _LEAST_SHARD_SECONDS)
-        return self.ranks * min(_SHARDS_PER_RANK, per_rank)
+        per_rank = math.ceil(seconds / self.ranks / math.sqrt(2 * _FILE_SECONDS * total))
+        return self.ranks * min(_MOST_SHARDS_PER_RANK, per_rank)
 
     def minutes(self, seconds: float, attempt: int) -> int:
         """The time to ask for. Estimates can be out by a factor of two."""
