@@ -23,12 +23,6 @@ SWEEPS = {
     "Figure 10": {"a": FIGURE_10},
     "Figure 10 with 16 seeds": {"a": {**FIGURE_10, "seed": {"from": 0, "to": 15}}},
     "One short run": {"a": {**SHORT, "epsilon": 0.1}},
-    "100,000 short runs, trajectories kept": {
-        "a": {**SHORT, "epsilon": RATES, "seed": {"from": 1, "to": 100}}
-    },
-    "1,000,000 short runs": {
-        "a": {**SHORT, "epsilon": RATES, "seed": {"from": 1, "to": 1000}, "trajectories": False}
-    },
 }
 
 

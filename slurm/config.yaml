@@ -9,7 +9,7 @@ default-resources:
 
 config:
   ranks: 1  # For each job. More than 1 needs MPI.
-  time_limit: 240  # The most minutes that a job may ask for. A longer run takes several jobs.
+  time_limit: 4h  # The most that a job may ask for, in m, h or d. A longer run takes several jobs.
   # launcher: srun --mpi=pmix  # Without this, srun.
 
 jobs: 100  # In the queue at once.

@@ -14,6 +14,7 @@ _FILE_SECONDS = 0.01  # What one more shard adds to the merge.
 # A job that is any shorter spends too much of its time starting, or in the queue.
 _LEAST_LOCAL_SECONDS, _LEAST_QUEUED_SECONDS = 1, 120
 _SPARE_MINUTES = 10
+_MINUTES = {"m": 1, "h": 60, "d": 24 * 60}
 
 
 class Choices(Section):
@@ -23,12 +24,21 @@ class Choices(Section):
     launcher: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)] | None = Field(
         default=None, description="a command, such as mpiexec or srun"
     )
-    time_limit: int = Field(default=240, ge=1, description="a whole number of minutes, from 1")
+    # With a unit, since YAML would turn SLURM's 4:00:00 into the plain number 14400.
+    time_limit: str = Field(
+        default="4h",
+        pattern=r"^[1-9][0-9]* ?[mhd]$",
+        description="a whole number with its unit, such as 90m, 4h or 2d",
+    )
 
 
 class Workers(Choices):
     slots: int = 1  # Jobs that can run at once.
     cluster: bool = False
+
+    @property
+    def most_minutes(self) -> int:
+        return int(self.time_limit[:-1]) * _MINUTES[self.time_limit[-1]]
 
     @property
     def launch(self) -> list[str]:
@@ -43,7 +53,7 @@ class Workers(Choices):
         each = total / (self.slots * self.ranks)
         if self.cluster:
             # A third of the limit leaves room for a slow node.
-            waves = max(1, math.ceil(each / (60 * self.time_limit / 3)))
+            waves = max(1, math.ceil(each / (60 * self.most_minutes / 3)))
             return self.ranks * max(_LEAST_QUEUED_SECONDS, each / waves)
         # More waves even out errors in the estimates, but each pays for starting Python.
         waves = 1 if self.slots == 1 else max(1, math.ceil(math.sqrt(each) / 3))
@@ -61,12 +71,12 @@ class Workers(Choices):
 
     def minutes(self, seconds: float, attempt: int) -> int:
         """The time to ask for. Estimates can be out by a factor of two."""
-        return min(self.time_limit, attempt * (_SPARE_MINUTES + math.ceil(2 * seconds / 60)))
+        return min(self.most_minutes, attempt * (_SPARE_MINUTES + math.ceil(2 * seconds / 60)))
 
     def retries(self, seconds: float) -> int:
         """Three for mishaps, and as many as a job needs to outlast the time limit."""
         # SLURM's warning takes up to two minutes off each attempt.
-        return 3 + int(2 * seconds / 60 / max(0.5, self.time_limit - 2))
+        return 3 + int(2 * seconds / 60 / max(0.5, self.most_minutes - 2))
 
 
 def megabytes(size: int, attempt: int) -> int:

@@ -62,7 +62,7 @@ def test_a_job_of_two_ranks_in_a_chosen_partition_and_account(mpi, submit, check
     edit("# slurm_partition: batch", "slurm_partition: long")
     edit("# slurm_account: my-project", "slurm_account: physics")
     edit("ranks: 1", "ranks: 2")
-    edit("time_limit: 240", "time_limit: 5")
+    edit("time_limit: 4h", "time_limit: 5m")
     edit("# launcher: srun --mpi=pmix", "launcher: srun --cpu-bind=none")
     _, (job,) = submit(RESULT)
     check_long_result()
@@ -91,7 +91,7 @@ def test_a_large_merge_is_a_job_of_its_own(submit, check_long_result):
 
 def test_a_run_far_longer_than_the_limit_gets_enough_attempts(plan_sweep):
     plan = plan_sweep(
-        {"cluster": True, "time_limit": 60}, agents=10**4, duration=1e10, interval=1e6
+        {"cluster": True, "time_limit": "1h"}, agents=10**4, duration=1e10, interval=1e6
     )
     assert requests.retries(plan) * 58 * 60 > 2 * plan.wall_seconds(1) > 10**5
-    assert Workers(time_limit=60).minutes(plan.wall_seconds(1), attempt=9) == 60
+    assert Workers(time_limit="1h").minutes(plan.wall_seconds(1), attempt=9) == 60

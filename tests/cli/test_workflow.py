@@ -113,6 +113,7 @@ def test_names_and_folders_are_not_read_as_code(write_config):
         ({"agents": 10**7, "memory": 10**6, "duration": 1e7}, [], "GB of memory"),
         ({}, ["--config", "seed=3"], "not seed; put a sweep's values in the config"),
         ({}, ["--config", "ranks=0"], "ranks must be a whole number from 1"),
+        ({}, ["--config", "time_limit=14400"], "with its unit, such as 90m"),
         ({}, ["--mpi", "2", "--launcher", "no-such"], "no-such is not on the PATH"),
         ({}, ["--configfile", "my.yaml"], "give only one"),
     ],

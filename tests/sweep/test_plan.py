@@ -28,7 +28,7 @@ BIG = {
         ({"ranks": 4}, 1, 64),
         ({"cluster": True, "slots": 100}, 12, 12),
         ({"cluster": True, "slots": 100, "ranks": 4}, 3, 192),
-        ({"cluster": True, "time_limit": 15}, 5, 5),
+        ({"cluster": True, "time_limit": "15m"}, 5, 5),
     ],
 )
 def test_many_runs_make_few_shards_of_similar_cost(plan_sweep, monkeypatch, workers, jobs, shards):
