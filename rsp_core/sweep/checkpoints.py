@@ -15,9 +15,11 @@ from numpy.typing import NDArray
 
 from rsp_core.kernel.batch import Playing, Position
 from rsp_core.kernel.builds import source_digest
-from rsp_core.model.grid import Grid, Trajectories
+from rsp_core.model.grid import Trajectories
 from rsp_core.sweep import store
 from rsp_core.sweep.drafts import atomically
+from rsp_core.sweep.sections import Sweep
+from rsp_core.sweep.shard_files import Form, shard_name
 
 START: Position = 0, 0
 
@@ -28,16 +30,16 @@ class Checkpoint(NamedTuple):
 
 
 class Checkpoints:
-    """Those of some rows of a grid. A file's name says whose it is, and how far it has come."""
+    """Those of some rows of a sweep. A file's name says whose it is, and how far it has come."""
 
     def __init__(
-        self, layout: store.Layout, grid: Grid, rows: NDArray[np.int64], keys: store.Keys
+        self, layout: store.Layout, sweep: Sweep, rows: NDArray[np.int64], keys: store.Keys
     ) -> None:
-        self._folder, self._rows = layout.checkpoints, rows
-        self._keys = keys
-        # A state is raw memory, so it suits only the source that laid it out.
-        columns = grid.memories if grid.evolving else grid.columns
-        self._form = store.digest(f"{source_digest()} {columns} {grid.followed}".encode()).hex()[:8]
+        self._folder, self._rows, self._keys = layout.checkpoints, rows, keys
+        # A state is raw memory, so it suits only the source that laid it out. Sweeps that measure
+        # a run differently may play it at the same time, and must not remove each other's files.
+        settings = shard_name(sweep, Form.of(sweep)._replace(trajectories=False), keys[:0])
+        self._form = store.digest(f"{source_digest()} {settings}".encode()).hex()[:8]
         self.saved: defaultdict[int, list[Checkpoint]] = defaultdict(list)
         found = defaultdict(list)
         for path in self._folder.glob(f"*-{self._form}-*-*.npz"):

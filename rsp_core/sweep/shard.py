@@ -31,7 +31,7 @@ def compute_shard(plan: Plan, shard: Shard, pace: Pace, team: Team) -> None:
     rows = plan.rows(shard)
     keys = store.run_keys(sweep.grid, rows)
     left = locate(sweep, keys, read_catalogue(layout, shard.name).shards).missing
-    checkpoints = Checkpoints(layout, sweep.grid, rows[left], keys[left])
+    checkpoints = Checkpoints(layout, sweep, rows[left], keys[left])
     player = Player(sweep, checkpoints, team, f"Shard {shard.name[:8]}")
     while True:
         write_runs(layout.shards, sweep, Form.of(sweep), player.play(pace), shard.name)

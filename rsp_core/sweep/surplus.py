@@ -40,7 +40,7 @@ def find_surplus(layout: store.Layout, sweeps: list[Sweep], catalogue: Catalogue
         for shard, _, places in sources:
             unused = Use(shard, np.zeros(len(shard.keys), bool), sweep)
             uses.setdefault(shard.path, unused).needed[places] = True
-        begun = Checkpoints(layout, sweep.grid, rows[sources.missing], keys[sources.missing]).saved
+        begun = Checkpoints(layout, sweep, rows[sources.missing], keys[sources.missing]).saved
         checkpoints -= {path for saved in begun.values() for _, path in saved}
 
     useless = [shard.path for shard in catalogue.shards if shard.path not in uses]
