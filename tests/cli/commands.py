@@ -63,5 +63,17 @@ def simulators(process):
     return found
 
 
+def let_play(job):
+    """Wait until a job is past its imports, as it then catches SIGTERM, and has played a while."""
+    status = Path(f"/proc/{job.pid}/status")
+    while (
+        not int(status.read_text().split("SigCgt:")[1].split()[0], 16) >> (signal.SIGTERM - 1) & 1
+    ):
+        time.sleep(0.01)
+    enough = sum(job.cpu_times()[:2]) + 0.4
+    while sum(job.cpu_times()[:2]) < enough:
+        time.sleep(0.01)
+
+
 def shard_times():
     return {path: path.stat().st_mtime_ns for path in Path("results/.store/shards").glob("*.nc")}

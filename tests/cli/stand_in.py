@@ -9,10 +9,10 @@ import os
 import signal
 import sys
 import time
-from contextlib import suppress
 from pathlib import Path
 
 import psutil
+from commands import let_play, simulators, wait_until
 
 RECORDS = Path(os.environ["STAND_IN"])
 
@@ -58,14 +58,9 @@ def sbatch():
 
 def warn(script):
     """Once the simulation is under way, signal every process of the job's step."""
-    while True:
-        time.sleep(0.02)
-        with suppress(psutil.NoSuchProcess):
-            family = script.children(recursive=True)
-            jobs = [each for each in family if "rsp_core.cli.jobs" in each.cmdline()]
-            if any(sum(each.cpu_times()[:2]) > 1.5 for each in jobs):
-                break
-    for each in family:
+    (job,) = wait_until(lambda: simulators(script), script)
+    let_play(job)
+    for each in script.children(recursive=True):
         if "STAND_IN_STEP" in each.environ():
             each.send_signal(signal.SIGTERM)
 

@@ -15,6 +15,7 @@ from tests.cli.commands import (
     RESULT,
     call,
     finish,
+    let_play,
     shard_times,
     simulators,
     started,
@@ -35,7 +36,7 @@ def test_the_same_command_finishes_after_a_kill(request, long_config, check_long
     chance = random.Random(victim)
     with started(*command) as process:
         wait_for(CHECKPOINTS, process)
-        time.sleep(chance.uniform(0, 0.7))
+        time.sleep(chance.uniform(0, 0.4))
         if victim == "all":
             os.killpg(process.pid, signal.SIGKILL)
         elif victim == "snakemake":
@@ -53,7 +54,7 @@ def test_a_signal_to_every_process_saves_the_work(long_config, check_long_result
     interruptible = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
     with started(*command, **interruptible) as process:
         (job,) = wait_until(lambda: simulators(process), process)
-        wait_until(lambda: sum(job.cpu_times()[:2]) > 1.5, process)
+        let_play(job)
         os.killpg(process.pid, number)
         assert "with the work so far saved" in finish(process, fails=True)
     assert len(list(Path().glob(CHECKPOINTS))) == 2

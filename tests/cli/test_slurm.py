@@ -24,6 +24,7 @@ def submit(long_config, tmp_path, monkeypatch):
     script = records / "stand_in.py"
     script.write_text(f"#!{sys.executable}\n{Path(__file__).with_name(script.name).read_text()}")
     script.chmod(0o755)
+    shutil.copy(Path(__file__).with_name("commands.py"), records)
     for name in "sbatch", "srun", "squeue", "sacct", "sacctmgr", "scontrol", "sinfo":
         (records / name).symlink_to(script)
     monkeypatch.setenv("PATH", f"{records}{os.pathsep}{os.environ['PATH']}")
