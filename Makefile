@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 BENCHMARK := .venv/benchmark/bin/python
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock
-KERNEL := $(addprefix rsp_core/kernel/,loop.pxi following.pxi selection.pxi lanes.h builds.py _response.pxd _response.pyx _delay.pyx)
+KERNEL := $(wildcard $(addprefix rsp_core/kernel/,*.pyx *.pxi *.pxd *.h builds.py))
 
 .PHONY: run test lint benchmark install lock
 .DELETE_ON_ERROR:

@@ -1,4 +1,4 @@
-"""Compile the agent loop for each build in rsp_core/kernel/builds.py, and the theory once."""
+"""Compile the agent loop for each build in rsp_core/kernel/builds.py, and the rest once."""
 
 import os
 import platform
@@ -40,10 +40,10 @@ def agent_loop(build):
 
 x86 = platform.machine().lower() in ("x86_64", "amd64")
 builds = [build for build in table["BUILDS"] if x86 or build.instructions == "portable"]
-theory = [extension(name, KERNEL / f"{name}.pyx") for name in table["THEORY"]]
+single = [extension(name, KERNEL / f"{name}.pyx") for name in table["SINGLE"]]
 setup(
     ext_modules=cythonize(
-        [*map(agent_loop, builds), *theory],
+        [*map(agent_loop, builds), *single],
         include_path=[str(KERNEL), "."],
         build_dir="build",
         compiler_directives={"language_level": 3, "cdivision": True, "auto_pickle": False},

@@ -138,3 +138,11 @@ onsets:
     memory: [{from: 20, to: 101}, {from: 104, to: 10000, points: 60, scale: log}]
     payoffs: [1, 1, 1]
     form: paper
+
+# Oh and Loewenstein's matching pennies, in results/pennies/. The study's data are not public, so
+# these pairs are simulated. For your own data, put `files` and any column names here instead.
+pennies:
+  matcher: one_trial
+  non_matcher: one_trial
+  pairs: 20
+  turns: 500

@@ -1,6 +1,7 @@
 """Rock-scissors-paper with finite memory: simulation, theory, sweeps and analysis."""
 
 # Lazy, so that a workflow job does not wait for libraries that it never calls.
+from rsp_core import pennies
 lazy from rsp_core.analysis.compare_estimators import compare_estimators
 lazy from rsp_core.analysis.estimate import estimate
 lazy from rsp_core.analysis.measure import UnsettledWarning, measure
@@ -34,6 +35,7 @@ __all__ = [
     "limit_cycle",
     "mean_field",
     "measure",
+    "pennies",
     "period_scaling",
     "response",
     "simulate",

@@ -9,8 +9,8 @@ import xarray as xr
 from rsp_core.claims import sources
 from rsp_core.claims.evidence import Untested
 from rsp_core.claims.verdict import Claim
+from rsp_core.runtime.drafts import atomically
 from rsp_core.sweep.config import Config
-from rsp_core.sweep.drafts import atomically
 
 _COLUMNS = "claim", "paper", "ours", "error", "verdict", "relation", "data"
 # Without the mark, spreadsheets do not read the file as UTF-8.

@@ -4,7 +4,7 @@ These reach into Snakemake, whose settings a Snakefile cannot otherwise choose.
 tests/cli/test_failures.py fails if they stop working.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from pathlib import Path
 from typing import Any
 
@@ -34,12 +34,15 @@ def leave_results_alone(layout: Layout) -> None:
     That doubles the disk that a results file needs, and on a full disk the copy back ruins it.
     A job replaces such a file only with a complete one, so there is nothing to restore.
     """
+    folders = layout.folder, layout.pennies
     for name in "backup_output", "restore_output":
-        setattr(FileBackupMixin, name, _outside(layout.folder, getattr(FileBackupMixin, name)))
+        setattr(FileBackupMixin, name, _outside(folders, getattr(FileBackupMixin, name)))
 
 
-def _outside(folder: Path, method: Callable[[object, Path], object]) -> Callable[..., object]:
+def _outside(
+    folders: Container[Path], method: Callable[[object, Path], object]
+) -> Callable[..., object]:
     def guarded(self: object, path: Path) -> object:
-        return path.exists() if path.parent == folder else method(self, path)
+        return path.exists() if path.parent in folders else method(self, path)
 
     return guarded

@@ -1,4 +1,4 @@
-"""The workflow's jobs: python -m rsp_core.cli.jobs PLAN JOB [NAME].
+"""The workflow's jobs: python -m rsp_core.cli.jobs PLAN JOB [ARGUMENT]....
 
 Imports are lazy, since a simulation would otherwise wait for xarray and matplotlib.
 """
@@ -14,6 +14,7 @@ from rsp_core.sweep.plan import Plan, load_plan
 lazy from rsp_core.claims.table import write_claims
 lazy from rsp_core.figures.draw import draw as draw_figure
 lazy from rsp_core.report.page import write_report
+lazy from rsp_core.report.pennies_job import run_pennies
 lazy from rsp_core.sweep.calculations import write_calculation
 lazy from rsp_core.sweep.merge import merge as merge_sweep
 lazy from rsp_core.sweep.shard import run_job
@@ -45,8 +46,12 @@ def report(plan: Plan) -> None:
     write_report(plan.config)
 
 
+def pennies(plan: Plan, job: str, threads: str) -> None:
+    run_pennies(plan.config, job, int(threads))
+
+
 if __name__ == "__main__":
     folder, job, *names = sys.argv[1:]
-    jobs: list[Callable[..., None]] = [simulate, merge, draw, claims, report]
+    jobs: list[Callable[..., None]] = [simulate, merge, draw, claims, report, pennies]
     with short_errors():
         {each.__name__: each for each in jobs}[job](load_plan(Path(folder)), *names)

@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from rsp_core import __version__
+from rsp_core.cli.pennies import pennies
 lazy from rsp_core.cli import stock
 lazy from rsp_core.cli.errors import short_errors
 
@@ -25,6 +26,9 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.version_option(__version__, prog_name="rsp_core")
 def main() -> None:
     """Simulate rock-scissors-paper players with finite memory."""
+
+
+main.add_command(pennies)
 
 
 @main.command()

@@ -8,8 +8,8 @@ import matplotlib
 import xarray as xr
 
 from rsp_core.figures import sources, style
+from rsp_core.runtime.drafts import atomically
 from rsp_core.sweep.config import Config
-from rsp_core.sweep.drafts import atomically
 
 
 def drawing(config: Config, name: str, results: xr.Dataset) -> ModuleType:

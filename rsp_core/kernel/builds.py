@@ -7,9 +7,10 @@ from typing import NamedTuple
 SOURCES = (
     *("loop.pxi", "following.pxi", "selection.pxi", "lanes.h", "builds.py"),
     *("_response.pxd", "_response.pyx", "_delay.pyx"),
+    *("_learning.pyx", "likelihood.pxi", "_surrogates.pyx"),
 )
-# The theory's modules, which are compiled once.
-THEORY = ("_response", "_delay")
+# The modules of the theory and of matching pennies, which are compiled once.
+SINGLE = ("_response", "_delay", "_learning", "_surrogates")
 
 # Compiler flags, slowest set first. lanes.h asks the processor for the same features.
 INSTRUCTION_SETS = {

@@ -8,7 +8,6 @@ from collections import Counter
 from importlib.metadata import version
 from typing import Any
 
-import jinja2
 import xarray as xr
 
 from rsp_core import __version__
@@ -16,9 +15,10 @@ from rsp_core.claims.table import read_claims
 from rsp_core.claims.verdict import RULE
 from rsp_core.figures import style, triangle
 from rsp_core.figures.draw import drawing
+from rsp_core.report.environment import environment
 from rsp_core.report.explorer import explorable
+from rsp_core.runtime.drafts import atomically
 from rsp_core.sweep.config import Config
-from rsp_core.sweep.drafts import atomically
 
 _LIBRARIES = "numpy", "scipy", "xarray", "netCDF4", "matplotlib", "snakemake"
 
@@ -33,16 +33,11 @@ def write_report(config: Config) -> None:
     sweeps.sort(key=lambda sweep: (not sweep["trajectories"], -sweep["rates"]))
 
     claims = read_claims(config)
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("rsp_core.report"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters["with_error"] = with_error
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    page = environment.get_template("report.html").render(
+    templates = environment()
+    templates.filters["with_error"] = with_error
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    page = templates.get_template("report.html").render(
+        pennies=config.pennies,
         digest=config.digest(),
         entries=entries,
         claims=claims,

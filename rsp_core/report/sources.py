@@ -4,6 +4,7 @@ from pathlib import Path
 
 from rsp_core.claims import sources as claims
 from rsp_core.sweep.config import Config
+from rsp_core.sweep.pennies import OUTPUTS
 
 
 def data(config: Config) -> list[Path]:
@@ -13,6 +14,7 @@ def data(config: Config) -> list[Path]:
         *map(layout.result, names),
         *figures,
         *([layout.claims] if claims.names(config) else []),
+        *(layout.pennies / files[0] for files in OUTPUTS.values() if config.pennies),
     ]
 
 

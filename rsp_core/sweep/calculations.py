@@ -3,8 +3,8 @@
 import xarray as xr
 
 from rsp_core.analysis.compare_estimators import distributions
+from rsp_core.runtime.drafts import atomically
 from rsp_core.runtime.progress import progress_lines
-from rsp_core.sweep.drafts import atomically
 from rsp_core.sweep.plan import Plan
 from rsp_core.sweep.sections import Derivatives, Domains, Estimators, Onsets, Request
 from rsp_core.theory.closed_forms import closed_forms

@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from rsp_core.kernel.batch import Playing, Position
 from rsp_core.kernel.builds import source_digest
 from rsp_core.model.grid import Trajectories
+from rsp_core.runtime.drafts import atomically
 from rsp_core.sweep import store
-from rsp_core.sweep.drafts import atomically
 from rsp_core.sweep.sections import Sweep
 from rsp_core.sweep.shard_files import Form, shard_name
 

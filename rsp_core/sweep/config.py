@@ -10,6 +10,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from rsp_core.model.values import complaint, distinct, positive
 from rsp_core.sweep import store
+from rsp_core.sweep.pennies import Pennies
 from rsp_core.sweep.schema import Section
 from rsp_core.sweep.sections import Derivatives, Domains, Estimators, Onsets, Request, Sweep
 
@@ -36,6 +37,7 @@ class _File(Section):
     domains: dict[Any, Any] = _entries("domains")
     derivatives: dict[Any, Any] = _entries("derivatives")
     estimators: dict[Any, Any] = _entries("estimators")
+    pennies: Any = None
 
 
 class Config(Section):
@@ -46,6 +48,7 @@ class Config(Section):
     domains: dict[str, Domains]
     derivatives: dict[str, Derivatives]
     estimators: dict[str, Estimators]
+    pennies: Pennies | None = None
 
     @property
     def layout(self) -> store.Layout:
@@ -58,6 +61,7 @@ class Config(Section):
     def digest(self) -> str:
         """Identifies what the report should show."""
         entries = [(name, request.digest()) for name, request in self.requests.items()]
+        entries += [("pennies", str(bool(self.pennies.files)))] if self.pennies else []
         return store.digest(repr(entries).encode()).hex()
 
 
@@ -65,21 +69,27 @@ def read_config(path: Path) -> Config:
     """Check every section. A ValueError names the file, the section and the fault."""
     where = str(path)
     sections: dict[str, dict[str, Any]] = {kind: {} for kind in _KINDS}
+    pennies = None
     try:
         file = _File.read("the config", _load(path))
         results = _results_folder(file.results)
         seconds = positive("checkpoint_seconds", file.checkpoint_seconds)
-        if not (names := [name for kind in _KINDS for name in getattr(file, kind)]):
+        if names := [name for kind in _KINDS for name in getattr(file, kind)]:
+            distinct("the config", names, _file_name)
+        elif "pennies" not in file.model_fields_set:
             raise ValueError("the config lacks the key 'sweeps'")
-        distinct("the config", names, _file_name)
         for key, (word, model) in _KINDS.items():
             for name, section in getattr(file, key).items():
                 where = f"{path}, {word} {name}"
                 sections[key][name] = model.read(f"the {word}", section)
                 sections[key][name].check()
+        if "pennies" in file.model_fields_set:
+            where = f"{path}, pennies"
+            pennies = Pennies.read("the section", {} if file.pennies is None else file.pennies)
+            pennies.check(store.Layout(results))
     except (ValueError, TypeError) as error:
         raise ValueError(f"{where}: {error}") from None
-    return Config(results=results, checkpoint_seconds=seconds, **sections)
+    return Config(results=results, checkpoint_seconds=seconds, pennies=pennies, **sections)
 
 
 def _load(path: Path) -> object:

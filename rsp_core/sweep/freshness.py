@@ -12,14 +12,19 @@ from pathlib import Path
 import netCDF4
 
 from rsp_core.sweep.config import Config
+from rsp_core.sweep.pennies import OUTPUTS, Pennies
 
 
 def is_current(config: Config, sweep: str) -> bool:
+    return _digest(config.layout.result(sweep)) == config.requests[sweep].digest()
+
+
+def _digest(path: Path) -> object:
     try:
-        with netCDF4.Dataset(config.layout.result(sweep)) as file:
-            return getattr(file, "digest", None) == config.requests[sweep].digest()
+        with netCDF4.Dataset(path) as file:
+            return getattr(file, "digest", None)
     except OSError:
-        return False
+        return None
 
 
 def update_stamps(config: Config, waiting: Container[str]) -> None:
@@ -31,6 +36,12 @@ def update_stamps(config: Config, waiting: Container[str]) -> None:
             _update(stamp, layout.result(name), current)
         if name in waiting:
             layout.ready(name).unlink()
+    for job, names in OUTPUTS.items():
+        paths = [layout.pennies / name for name in names]
+        current = _digest(paths[2]) == (config.pennies or Pennies()).digest(job)
+        current = current and all(map(Path.exists, paths))
+        oldest = min(paths, key=os.path.getmtime) if current else paths[0]
+        _update(layout.pennies_stamp(job), oldest, current)
     shown = layout.report.is_file() and config.digest().encode() in layout.report.read_bytes()
     _update(layout.report_stamp, layout.report, shown)
 

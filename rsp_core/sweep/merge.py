@@ -18,11 +18,11 @@ from rsp_core.analysis.scaling import FEWEST_MEMORIES, period_scaling
 from rsp_core.analysis.slabs import slabs
 from rsp_core.model import labels
 from rsp_core.model.grid import Grid
+from rsp_core.runtime.drafts import atomically
 from rsp_core.runtime.progress import Report, progress_lines
 from rsp_core.sweep import store
 from rsp_core.sweep.catalogue import locate, read_catalogue
 from rsp_core.sweep.conform import conform
-from rsp_core.sweep.drafts import atomically
 from rsp_core.sweep.freshness import is_current
 from rsp_core.sweep.plan import Plan
 from rsp_core.sweep.predictions import mean_fields, predictions

@@ -12,11 +12,11 @@ from pydantic import BaseModel, PrivateAttr
 
 from rsp_core.kernel.builds import BUILDS
 from rsp_core.kernel.loader import usable_builds
+from rsp_core.runtime.drafts import atomically, discard_drafts
 from rsp_core.sweep import costs, needs, store
 from rsp_core.sweep.catalogue import Stored
 from rsp_core.sweep.config import Config
 from rsp_core.sweep.division import cut, find_lacks
-from rsp_core.sweep.drafts import atomically, discard_drafts
 from rsp_core.sweep.shard_files import Form, shard_name
 from rsp_core.sweep.workers import Workers
 
@@ -140,5 +140,5 @@ def load_plan(folder: Path) -> Plan:
 def discard_plans(layout: store.Layout) -> None:
     """Remove earlier plans, and the drafts of their jobs. Hold the lock to call this."""
     shutil.rmtree(layout.plans, ignore_errors=True)
-    for folder in layout.folder, layout.figures, layout.shards, layout.checkpoints:
+    for folder in layout.folder, layout.figures, layout.pennies, layout.shards, layout.checkpoints:
         discard_drafts(folder)

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from rsp_core.analysis.noise import Floats
 from rsp_core.model.game import MOVES
 from rsp_core.model.values import not_negative
+from rsp_core.runtime.drafts import drafting, publish
 from rsp_core.sweep import store
-from rsp_core.sweep.drafts import drafting, publish
 from rsp_core.sweep.sections import Sweep
 
 _SLAB_NUMBERS = 2**21

@@ -43,6 +43,13 @@ class Layout(NamedTuple):
         return self.folder / "report.html"
 
     @property
+    def pennies(self) -> Path:
+        return self.folder / "pennies"
+
+    def pennies_stamp(self, job: str) -> Path:
+        return self.stamp(f".pennies-{job}")
+
+    @property
     def report_stamp(self) -> Path:
         return self.stamp(".report")  # No sweep's name begins with a dot.
 

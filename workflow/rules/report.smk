@@ -2,6 +2,10 @@ from rsp_core.claims import sources as claim_sources
 from rsp_core.report import sources as report_sources
 
 
+# The report links to its pages.
+include: "pennies.smk"
+
+
 rule claims:
     input:
         data=[PATHS.result(name) for name in claim_sources.names(PLAN.config)],

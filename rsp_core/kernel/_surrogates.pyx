@@ -1,0 +1,218 @@
+# cython: boundscheck=False, wraparound=False, initializedcheck=False
+"""The sums behind every statistic of matching pennies, for many orders of one player's choices.
+
+Each lane draws the choices from an urn that holds those of the real sequence, and meets the same
+favoured choices. docs/pennies_analyses.md defines the statistics.
+"""
+
+from libc.math cimport isnan
+from libc.string cimport memset
+
+cdef extern from *:
+    """
+    typedef float lanes __attribute__((vector_size(16), aligned(4)));
+    static const lanes ZERO = {0}, ONE = {1, 1, 1, 1};
+    #define BELOW(a, b) (-__builtin_convertvector((a) < (b), lanes))
+    #define LANE(vector, index) (vector)[index]
+    """
+    ctypedef float lanes
+    const lanes ZERO, ONE
+    lanes BELOW(lanes, lanes) noexcept nogil
+    float LANE(lanes, int) noexcept nogil
+    const char* SOURCE_DIGEST
+
+source_digest = SOURCE_DIGEST.decode()
+
+cdef enum:
+    WIDTH = 4
+    BOXCARS = 6
+    LAGS = 10
+    REACH = 5  # Trials on each side of a switch.
+    OFFSETS = 2 * REACH + 1
+    WINDOW = 10  # The first boxcar. It gives the p of a trial, from the trials before it.
+    RING = 256
+    PRIOR = 10  # A running mean starts as if from so many trials.
+    FLUSH = 512  # Trials between moves of the sums into double precision.
+
+cdef int[BOXCARS] LENGTHS = [WINDOW, 30, 50, 60, 90, 180]
+
+cdef struct Cue:  # Something known before a choice, less its running mean.
+    lanes response  # Summed over trials: times the choice's departure from the urn's odds,
+    lanes square  # and squared.
+
+cdef struct Sums:
+    lanes boxcar_square[BOXCARS]
+    lanes windows[BOXCARS]
+    lanes area[BOXCARS]
+    lanes own_square[BOXCARS]
+    lanes other_square[BOXCARS]
+    lanes lagged[LAGS]
+    lanes lagged_variance[LAGS]
+    lanes switches[OFFSETS]  # With a trial at this offset,
+    lanes wins[OFFSETS]  # wins there,
+    lanes switches_and_wins[OFFSETS]  # and both.
+    lanes pairs, followed, balanced_pairs, balanced_followed, kernel_pairs
+    Cue income, after_win, wsls, balanced, covariance
+    Cue kernel[LAGS]
+
+lengths, lags, reach, width = list(LENGTHS), LAGS, REACH, WIDTH
+# The rows of the sums, in the order of the structure.
+fields = {
+    **dict.fromkeys(["boxcar_square", "windows", "area", "own_square", "other_square"], BOXCARS),
+    **dict.fromkeys(["lagged", "lagged_variance"], LAGS),
+    **dict.fromkeys(["switches", "wins", "switches_and_wins"], OFFSETS),
+    **dict.fromkeys(["pairs", "followed", "balanced_pairs", "balanced_followed", "kernel_pairs"], 1),
+    **dict.fromkeys(["income", "after_win", "wsls", "balanced", "covariance"], 2),
+    "kernel": 2 * LAGS,
+}
+assert sum(fields.values()) * sizeof(lanes) == sizeof(Sums)
+
+cdef struct Past:
+    lanes choice[RING]
+    lanes centred[RING]
+    lanes won[RING]
+    lanes switched[RING]
+    lanes credit[RING]  # Reward × eligibility.
+    lanes total[BOXCARS]
+    lanes boxcar[BOXCARS]
+    lanes mean_won, mean_income, mean_after_win, mean_favoured, mean_credit
+
+cdef float HALF = 0.5, UNIT = 1
+
+
+cdef inline int back(Py_ssize_t t, int lag) noexcept nogil:
+    return (t - lag) & (RING - 1)
+
+
+cdef inline void respond(Cue* sums, lanes cue, lanes surprise) noexcept nogil:
+    sums.response += cue * surprise
+    sums.square += cue * cue
+
+
+cdef inline lanes centre(lanes value, lanes* mean, float rate) noexcept nogil:
+    value -= mean[0]
+    mean[0] += rate * value
+    return value
+
+
+cdef inline void add_boxcars(
+    Sums* sums, Past* past, Py_ssize_t t, int age, float share, const float* other
+) noexcept nogil:
+    cdef lanes now
+    cdef int j
+    for j in range(BOXCARS):
+        past.total[j] = past.choice[back(t, 0)] + (past.total[j] if age else ZERO)
+        if age >= LENGTHS[j]:
+            past.total[j] -= past.choice[back(t, LENGTHS[j])]
+        if age + 1 < LENGTHS[j]:
+            continue
+        now = past.total[j] * (UNIT / LENGTHS[j]) - share
+        sums.boxcar_square[j] += now * now
+        sums.windows[j] += ONE
+        if age >= LENGTHS[j] and not isnan(other[j] + other[j - BOXCARS]):
+            sums.area[j] += past.boxcar[j] * other[j] - now * other[j - BOXCARS]
+            sums.own_square[j] += now * now
+            sums.other_square[j] += other[j] * other[j]
+        past.boxcar[j] = now
+
+
+cdef inline void add_coincidence(Sums* sums, int offset, lanes switched, lanes won) noexcept nogil:
+    sums.switches[REACH + offset] += switched
+    sums.wins[REACH + offset] += won
+    sums.switches_and_wins[REACH + offset] += switched * won
+
+
+cdef inline void add_lagged(Sums* sums, Past* past, Py_ssize_t t, int age, float share) noexcept nogil:
+    cdef lanes centred = past.centred[back(t, 0)], variance = ONE * (share * (UNIT - share))
+    cdef lanes switched = past.switched[back(t, 0)], won = past.won[back(t, 0)]
+    cdef int lag
+    for lag in range(1, LAGS + 1):
+        if lag <= age:
+            sums.lagged[lag - 1] += centred * past.centred[back(t, lag)]
+            sums.lagged_variance[lag - 1] += variance
+    for lag in range(REACH + 1):
+        if lag <= age:
+            add_coincidence(sums, -lag, switched, past.won[back(t, lag)])
+        if 0 < lag < age:
+            add_coincidence(sums, lag, past.switched[back(t, lag)], won)
+
+
+cdef inline void add_cues(
+    Sums* sums, Past* past, Py_ssize_t t, int age, lanes surprise, float favoured
+) noexcept nogil:
+    """`favoured` is by the last trial. The boxcars do not yet hold this one."""
+    cdef float rate = UNIT / (t + PRIOR)
+    cdef lanes choice = past.choice[back(t, 0)], won = past.won[back(t, 1)]
+    cdef lanes other_side = ONE - past.choice[back(t, 1)] - past.choice[back(t, 1)]
+    cdef lanes income = other_side * centre(won - HALF, &past.mean_won, rate)
+    cdef lanes wsls = centre(ONE * (favoured + favoured - UNIT), &past.mean_favoured, rate)
+    cdef lanes followed = choice * favoured + (ONE - choice) * (UNIT - favoured)
+    cdef lanes gap, balanced, credit, credits = ZERO
+    cdef int lag
+    respond(&sums.income, centre(income, &past.mean_income, rate), surprise)
+    respond(&sums.after_win, centre(other_side * won, &past.mean_after_win, rate), surprise)
+    respond(&sums.wsls, wsls, surprise)
+    sums.pairs += ONE
+    sums.followed += followed
+    if age < WINDOW:
+        return
+
+    gap = past.total[0] - HALF * <float> WINDOW
+    balanced = BELOW(gap * gap, ONE * HALF)
+    respond(&sums.balanced, balanced * wsls, surprise)
+    sums.balanced_pairs += balanced
+    sums.balanced_followed += balanced * followed
+    for lag in range(1, LAGS + 1):
+        if lag <= age - WINDOW:
+            respond(&sums.kernel[lag - 1], past.credit[back(t, lag)], surprise)
+            credits += past.credit[back(t, lag)]
+    respond(&sums.covariance, credits, surprise)
+    sums.kernel_pairs += <float> min(<int> LAGS, age - WINDOW)
+    won = past.won[back(t, 0)]
+    credit = (won + won - ONE) * (choice - past.total[0] * (UNIT / <float> WINDOW))
+    past.credit[back(t, 0)] = centre(credit, &past.mean_credit, rate)
+
+
+def add_sums(
+    const float[:, :, ::1] uniforms,
+    float ones,
+    const float[::1] favoured,
+    const int[::1] ages,
+    const float[:, ::1] other,
+    double[:, :] out,
+):
+    """Add one sequence to `out`, which goes by (row, sample).
+
+    `uniforms` go by (batch, trial, lane): a choice is 1 if its number is under the urn's share.
+    `other` holds the opponent's centred boxcars, or NaN.
+    """
+    cdef Sums sums
+    cdef Past past
+    cdef Py_ssize_t batch, t, row, trials = favoured.shape[0]
+    cdef float share = ones / trials
+    cdef lanes left, odds, choice, change
+    cdef int lane, now
+    with nogil:
+        memset(&sums, 0, sizeof(sums))
+        for batch in range(uniforms.shape[0]):
+            left = ONE * ones
+            past.mean_won = past.mean_income = past.mean_after_win = ZERO
+            past.mean_favoured = past.mean_credit = ZERO
+            for t in range(trials):
+                odds = left / (ONE * <float> (trials - t))
+                choice = BELOW((<const lanes*> &uniforms[batch, t, 0])[0], odds)
+                left -= choice
+                now = back(t, 0)
+                past.choice[now], past.centred[now] = choice, choice - share
+                past.won[now] = choice * favoured[t] + (ONE - choice) * (UNIT - favoured[t])
+                if ages[t]:
+                    change = choice - past.choice[back(t, 1)]
+                    past.switched[now] = change * change
+                    add_lagged(&sums, &past, t, ages[t], share)
+                    add_cues(&sums, &past, t, ages[t], choice - odds, favoured[t - 1])
+                add_boxcars(&sums, &past, t, ages[t], share, &other[t, 0])
+                if t + 1 == trials or t % FLUSH == FLUSH - 1:
+                    for row in range(out.shape[0]):
+                        for lane in range(WIDTH):
+                            out[row, WIDTH * batch + lane] += LANE((<lanes*> &sums)[row], lane)
+                    memset(&sums, 0, sizeof(sums))

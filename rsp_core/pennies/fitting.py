@@ -1,0 +1,139 @@
+"""Fitting learning rules to each player by maximum likelihood, and comparing them."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from rsp_core.kernel.loader import compiled
+from rsp_core.pennies import datasets, defaults, peaks
+from rsp_core.pennies.models import Model, find_agent
+from rsp_core.pennies.options import Search
+from rsp_core.pennies.reading import read
+from rsp_core.pennies.sequences import POOLED, Sequences, Unit, arrange
+from rsp_core.runtime.progress import progress
+from rsp_core.runtime.threads import Task, run_all, thread_count
+
+_OF_A_MODEL = {
+    "log_likelihood": "maximum log-likelihood",
+    "held_out": "log-likelihood of each fold, by a fit to the others",
+    "eta_n_correlation": "correlation between the estimates of eta and n",
+}
+_OF_A_PARAMETER = {
+    "estimate": "maximum-likelihood estimate",
+    "low": "lower end of the 95% profile interval",
+    "high": "upper end of the 95% profile interval",
+}
+_FIRST_STAGE = 100  # The fewest trials that say where to look.
+
+
+def fit(
+    trials: Any,
+    *,
+    models: Any = None,
+    starts: int = defaults.STARTS,
+    folds: int = defaults.FOLDS,
+    intervals: bool = True,
+    seed: int = 0,
+    workers: int | None = None,
+    **columns: Any,
+) -> xr.Dataset:
+    """Fit each model, by default all, to each player in each condition.
+
+    `trials` and any further options are as for `read`. The held-out likelihood cuts a player's
+    trials into `folds` stretches; 0 skips it.
+    """
+    search = Search.checked(models, starts, folds, seed)
+    threads = thread_count(workers)
+    table = read(trials, **columns)
+    data = arrange(table)
+    names = list(dict.fromkeys(name for model in search.models for name in model.names))
+    shape = *data.missed.shape, len(search.models)
+    found = {name: np.full(shape, np.nan) for name in _OF_A_MODEL}
+    found |= {name: np.full((*shape, len(names)), np.nan) for name in _OF_A_PARAMETER}
+    points = [peaks.starting_points(m, search.starts, search.seed) for m in search.models]
+
+    def fit_one(unit: Unit, column: int) -> Task:
+        model, index = search.models[column], (unit.player, unit.condition, column)
+        size, slots = len(data.choices[unit.span]), list(map(names.index, model.names))
+        *_, likelihood = stages = _stages(data, unit, model)
+        tops = peaks.find_peaks(stages, model, points[column])
+        found["log_likelihood"][index], found["estimate"][index][slots] = _, best = tops[0]
+        found["eta_n_correlation"][index] = peaks.correlation(likelihood, model, best, ("eta", "n"))
+        if intervals:
+            ends = np.transpose(peaks.intervals(likelihood, model, tops))
+            found["low"][index][slots], found["high"][index][slots] = ends
+        yield size
+        held_out = 0.0
+        for fold in pairwise(np.linspace(0, size, search.folds + 1, dtype=int).tolist()):
+            rest = _stages(data, unit, model, fold)
+            height, best = peaks.find_peaks(rest, model, points[column])[0]
+            held_out += likelihood.at(best)[0] - height
+            yield size
+        found["held_out"][index] = held_out if search.folds else np.nan
+
+    tasks = (fit_one(unit, column) for unit in data.units for column in range(shape[-1]))
+    with progress("Fitting", len(data.choices) * shape[-1] * (1 + search.folds)) as report:
+        run_all(tasks, threads, report)
+    results = _dataset(data, search, names, found)
+    settings = {"starts": search.starts, "folds": search.folds, "seed": search.seed}
+    return datasets.finish(results, table, data, **settings)
+
+
+def log_likelihood(trials: Any, model: object, **columns: Any) -> xr.DataArray:
+    """Of each player's choices under a model with given parameters, such as "wsls:win_stay=0.9"."""
+    agent = find_agent("model", model)
+    table = read(trials, **columns)
+    data = arrange(table)
+    found = np.full(data.missed.shape, np.nan)
+    for unit in data.units:
+        found[unit[:2]] = _stages(data, unit, agent.model)[-1].at(agent.values)[0]
+    variable = ("player", "condition"), found, {"long_name": f"log-likelihood of {agent}"}
+    results = xr.Dataset({"log_likelihood": variable}, {"condition": data.conditions or [POOLED]})
+    return datasets.finish(results, table, data)["log_likelihood"]
+
+
+def _stages(
+    data: Sequences, unit: Unit, model: Model, left_out: tuple[int, int] = (0, 0)
+) -> list[Any]:
+    """The likelihoods of a player's first trials, each of twice as many, and the last of all."""
+    bounds, span = [parameter.bounds for parameter in model.parameters], unit.span
+    arrays = data.choices[span], data.wins[span], data.ages[span]
+    size, likelihood = len(arrays[0]), compiled("_learning").Likelihood
+    return [
+        likelihood(model.rule, bounds, *(array[: size >> halvings] for array in arrays), left_out)
+        for halvings in reversed(range(max(1, (size // _FIRST_STAGE).bit_length())))
+    ]
+
+
+def _dataset(
+    data: Sequences, search: Search, names: list[str], found: dict[str, Any]
+) -> xr.Dataset:
+    dims = "player", "condition", "model", "parameter"
+    trials = np.zeros(data.missed.shape, np.int64)
+    for unit in data.units:
+        trials[unit[:2]] = len(data.choices[unit.span])
+    free = np.array([len(model.parameters) for model in search.models])
+    deviance = -2 * found["log_likelihood"]
+    found |= {"trials": trials, "missed": data.missed, "aic": deviance + 2 * free}
+    found["bic"] = deviance + free * np.log(np.maximum(trials, 1))[..., None]
+    long_names = {
+        "trials": "trials played",
+        "missed": "trials missed",
+        **_OF_A_PARAMETER,
+        **_OF_A_MODEL,
+        "aic": "Akaike's information criterion",
+        "bic": "Bayesian information criterion",
+    }
+    return xr.Dataset(
+        {
+            name: (dims[: found[name].ndim], found[name], {"long_name": long_name})
+            for name, long_name in long_names.items()
+        },
+        {
+            "condition": data.conditions or [POOLED],
+            "model": ("model", [m.name for m in search.models], {"long_name": "learning rule"}),
+            "parameter": ("parameter", names, {"long_name": "parameter"}),
+        },
+    )

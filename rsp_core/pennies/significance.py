@@ -1,0 +1,104 @@
+"""Judging statistics against their surrogates, singly and as a family."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rsp_core.pennies.statistics import COUNTS, STATISTICS, Array, Sums, axes
+
+QUANTITIES = "observed", "chance", "chance_sd", "z", "p", "corrected_p"
+_TAIL = 0.05  # The share of samples from which the scale of the tail is taken.
+
+
+def cells() -> dict[str, slice]:
+    """Where each statistic lies among all their values."""
+    places, end = {}, 0
+    for statistic in STATISTICS:
+        begin, end = end, end + (len(axes()[statistic.axis]) if statistic.axis else 1)
+        places[statistic.name] = slice(begin, end)
+    return places
+
+
+class Family:
+    """Tests that share one rate of false findings, by Westfall and Young's smallest p.
+
+    Each surrogate stands for a whole experiment of coins. A test's corrected p is the share of
+    those experiments in which some test is as extreme.
+    """
+
+    def __init__(self, shape: tuple[int, ...], samples: int) -> None:
+        self.places = cells()
+        size = max(place.stop for place in self.places.values())
+        self.results = np.full((*shape, size, len(QUANTITIES)), np.nan)
+        self.counts = np.zeros((*shape, len(COUNTS)), np.int64)
+        self.extremes = np.full(samples, -np.inf)
+        owners = [s for s in STATISTICS for _ in range(size)[self.places[s.name]]]
+        self.tested = np.flatnonzero([bool(statistic.score) for statistic in owners])
+        self.one_sided = np.array([owners[place].one_sided for place in self.tested])
+
+    def add(self, index: tuple[int, ...], sums: Sums) -> None:
+        real = Sums(sums.array[:, :1])
+        self.counts[index] = [count(real).item() for _, count in COUNTS.values()]
+        with np.errstate(divide="ignore", invalid="ignore"):
+            value = np.concatenate([statistic.value(sums) for statistic in STATISTICS])
+            score = np.concatenate([s.score(sums) for s in STATISTICS if s.score])
+            defined = np.isfinite(value[:, 0])
+            chance = _moments(value[:, 1:])
+            score[~np.isfinite(score)] = 0
+            mean, spread = _moments(score[:, 1:])
+            z = np.where(spread > 0, (score[:, 0] - mean) / spread, np.nan)
+            ranked = _rank(score, self.one_sided)
+            units = {s.name: s.unit(real).item() for s in STATISTICS if s.unit}
+        self.extremes = np.maximum(self.extremes, ranked.extremes)
+        result = self.results[index]
+        result[:, :3] = np.column_stack([value[:, 0], *chance])
+        result[self.tested, 3:] = np.column_stack([z, ranked.p, ranked.real])
+        for name, unit in units.items():
+            place = self.places[name].start
+            test = np.searchsorted(self.tested, place)
+            excess = float(score[test, 0] - mean[test])
+            result[place, 1:3] = value[place, 0] - unit * excess, unit * float(spread[test])
+        result[~defined] = np.nan
+
+    def finish(self) -> None:
+        """Turn each test's extremeness into its corrected p."""
+        real, samples = self.results[..., -1], len(self.extremes)
+        beyond = samples - np.searchsorted(np.sort(self.extremes), real)
+        real[...] = np.where(np.isnan(real), np.nan, beyond / samples)
+
+
+def _moments(value: Array) -> tuple[Array, Array]:
+    known = np.isfinite(value)
+    count = np.count_nonzero(known, axis=1)
+    mean = np.where(known, value, 0).sum(axis=1) / count
+    gaps = np.where(known, value - mean[:, None], 0)
+    return mean, np.sqrt(np.vecdot(gaps, gaps) / count)
+
+
+class _Ranked(NamedTuple):
+    p: Array  # By test.
+    real: Array  # The extremeness of sample 0, by test,
+    extremes: Array  # and the greatest of each sample.
+
+
+def _rank(score: Array, one_sided: NDArray[np.bool_]) -> _Ranked:
+    """Extremeness is minus the number of samples that are as far out, plus a fraction.
+
+    With more tests than samples, most samples come first in some test. The fraction orders those
+    by how far they stand out of their own tails. All samples are treated alike, so it is exact.
+    """
+    samples = score.shape[1]
+    distance = score - score.mean(axis=1, keepdims=True)
+    distance = np.where(one_sided[:, None], distance, np.abs(distance))
+    order = np.argsort(distance, axis=1)
+    rising = np.take_along_axis(distance, order, axis=1)
+    fresh = np.diff(rising, axis=1, prepend=-np.inf) > 0
+    key = (np.maximum.accumulate(fresh * np.arange(samples), axis=1) - samples).astype(np.float64)
+    size = max(2, round(_TAIL * samples))
+    tail = rising[:, -size:] - rising[:, -size, None]
+    key[:, -size:] += np.nan_to_num(tail / tail.sum(axis=1, keepdims=True)) / 2
+    extremeness = np.empty_like(key)
+    np.put_along_axis(extremeness, order, key, axis=1)
+    real = extremeness[:, 0]
+    return _Ranked(-np.floor(real) / samples, real, extremeness.max(axis=0))
