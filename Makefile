@@ -25,6 +25,7 @@ benchmark: .venv/benchmark/ready
 	$(BENCHMARK) -m benchmarks.paper $(BASELINE)
 	$(BENCHMARK) -m benchmarks.theory_speed
 	$(BENCHMARK) -m benchmarks.cluster
+	$(BENCHMARK) -m benchmarks.pennies_speed
 
 # Always builds, so that it also mends a kernel that was deleted.
 install:

@@ -64,7 +64,10 @@ def _curve(axes: Axes, results: xr.Dataset, name: str) -> None:
     found = corrected <= ALPHA
     axes.plot(x[found], observed[found], "D", color=_FINDING, markersize=5, zorder=4)
     if "length" in group.dims:
-        axes.set_xticks(x)
+        axes.set_xscale("log")
+        shown = x[np.isfinite(observed)]
+        axes.set_xticks(shown, list(map(str, shown)))
+        axes.minorticks_off()
     else:
         axes.xaxis.set_major_locator(MaxNLocator(11, integer=True))
     axes.set(xlabel=_LABELS[name][0], ylabel=_LABELS[name][1])
@@ -79,7 +82,9 @@ def _players(axes: Axes, results: xr.Dataset, name: str) -> None:
     order = np.argsort(observed)[: np.count_nonzero(np.isfinite(observed))]
     x, found = np.arange(1, len(order) + 1), corrected[order] <= ALPHA
     observed, chance, spread = observed[order], chance[order], spread[order]
-    axes.bar(x, 2 * _BAND * spread, 1, chance - _BAND * spread, color=_CHANCE, linewidth=0)
+    edges = np.arange(len(x) + 1) + 0.5
+    low, high = np.nan_to_num(chance - _BAND * spread), np.nan_to_num(chance + _BAND * spread)
+    axes.stairs(high, edges, baseline=low, fill=True, color=_CHANCE, linewidth=0)
     axes.plot(x[~found], observed[~found], "o", color=_GROUP, markersize=3.5)
     axes.plot(x[found], observed[found], "D", color=_FINDING, markersize=4)
     axes.use_sticky_edges = False

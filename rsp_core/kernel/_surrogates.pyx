@@ -10,21 +10,22 @@ from libc.string cimport memset
 
 cdef extern from *:
     """
-    typedef float lanes __attribute__((vector_size(16), aligned(4)));
-    static const lanes ZERO = {0}, ONE = {1, 1, 1, 1};
+    typedef float lanes __attribute__((vector_size(32), aligned(4)));
+    static const lanes ZERO = {0}, ONE = {1, 1, 1, 1, 1, 1, 1, 1};
     #define BELOW(a, b) (-__builtin_convertvector((a) < (b), lanes))
-    #define LANE(vector, index) (vector)[index]
     """
     ctypedef float lanes
     const lanes ZERO, ONE
     lanes BELOW(lanes, lanes) noexcept nogil
-    float LANE(lanes, int) noexcept nogil
     const char* SOURCE_DIGEST
+
+cdef extern from "tuned.h":
+    void tuned_sum(void*, void*) noexcept nogil
 
 source_digest = SOURCE_DIGEST.decode()
 
 cdef enum:
-    WIDTH = 4
+    WIDTH = 8
     BOXCARS = 6
     LAGS = 10
     REACH = 5  # Trials on each side of a switch.
@@ -52,7 +53,7 @@ cdef struct Sums:
     lanes wins[OFFSETS]  # wins there,
     lanes switches_and_wins[OFFSETS]  # and both.
     lanes pairs, followed, balanced_pairs, balanced_followed, kernel_pairs
-    Cue income, after_win, wsls, balanced, covariance
+    Cue income, wsls, balanced, covariance
     Cue kernel[LAGS]
 
 lengths, lags, reach, width = list(LENGTHS), LAGS, REACH, WIDTH
@@ -62,7 +63,7 @@ fields = {
     **dict.fromkeys(["lagged", "lagged_variance"], LAGS),
     **dict.fromkeys(["switches", "wins", "switches_and_wins"], OFFSETS),
     **dict.fromkeys(["pairs", "followed", "balanced_pairs", "balanced_followed", "kernel_pairs"], 1),
-    **dict.fromkeys(["income", "after_win", "wsls", "balanced", "covariance"], 2),
+    **dict.fromkeys(["income", "wsls", "balanced", "covariance"], 2),
     "kernel": 2 * LAGS,
 }
 assert sum(fields.values()) * sizeof(lanes) == sizeof(Sums)
@@ -75,7 +76,15 @@ cdef struct Past:
     lanes credit[RING]  # Reward × eligibility.
     lanes total[BOXCARS]
     lanes boxcar[BOXCARS]
-    lanes mean_won, mean_income, mean_after_win, mean_favoured, mean_credit
+    lanes mean_won, mean_income, mean_favoured, mean_credit
+
+cdef struct Batch:
+    Py_ssize_t trials
+    float ones
+    const lanes* uniforms
+    const float* favoured
+    const int* ages
+    const float* other
 
 cdef float HALF = 0.5, UNIT = 1
 
@@ -150,7 +159,6 @@ cdef inline void add_cues(
     cdef lanes gap, balanced, credit, credits = ZERO
     cdef int lag
     respond(&sums.income, centre(income, &past.mean_income, rate), surprise)
-    respond(&sums.after_win, centre(other_side * won, &past.mean_after_win, rate), surprise)
     respond(&sums.wsls, wsls, surprise)
     sums.pairs += ONE
     sums.followed += followed
@@ -173,46 +181,53 @@ cdef inline void add_cues(
     past.credit[back(t, 0)] = centre(credit, &past.mean_credit, rate)
 
 
+cdef void plain_sum "plain_sum"(void* source, void* target) noexcept nogil:
+    """Add a batch to totals that go by (row, lane)."""
+    cdef Batch batch = (<Batch*> source)[0]
+    cdef double* totals = <double*> target
+    cdef Sums sums
+    cdef Past past
+    cdef float share = batch.ones / batch.trials, favoured
+    cdef lanes left = ONE * batch.ones, odds, choice, change
+    cdef Py_ssize_t t
+    cdef int i, now, age
+    memset(&sums, 0, sizeof(sums))
+    past.mean_won = past.mean_income = past.mean_favoured = past.mean_credit = ZERO
+    for t in range(batch.trials):
+        now, age, favoured = back(t, 0), batch.ages[t], batch.favoured[t]
+        odds = left / (ONE * <float> (batch.trials - t))
+        choice = BELOW(batch.uniforms[t], odds)
+        left -= choice
+        past.choice[now], past.centred[now] = choice, choice - share
+        past.won[now] = choice * favoured + (ONE - choice) * (UNIT - favoured)
+        if age:
+            change = choice - past.choice[back(t, 1)]
+            past.switched[now] = change * change
+            add_lagged(&sums, &past, t, age, share)
+            add_cues(&sums, &past, t, age, choice - odds, batch.favoured[t - 1])
+        add_boxcars(&sums, &past, t, age, share, batch.other + BOXCARS * t)
+        if t + 1 == batch.trials or t % FLUSH == FLUSH - 1:
+            for i in range(<int> (sizeof(Sums) // sizeof(float))):
+                totals[i] += (<float*> &sums)[i]
+            memset(&sums, 0, sizeof(sums))
+
+
 def add_sums(
     const float[:, :, ::1] uniforms,
     float ones,
     const float[::1] favoured,
     const int[::1] ages,
     const float[:, ::1] other,
-    double[:, :] out,
+    double[:, :, ::1] out,
 ):
-    """Add one sequence to `out`, which goes by (row, sample).
+    """Add one sequence to `out`, which goes by (batch, row, lane).
 
     `uniforms` go by (batch, trial, lane): a choice is 1 if its number is under the urn's share.
     `other` holds the opponent's centred boxcars, or NaN.
     """
-    cdef Sums sums
-    cdef Past past
-    cdef Py_ssize_t batch, t, row, trials = favoured.shape[0]
-    cdef float share = ones / trials
-    cdef lanes left, odds, choice, change
-    cdef int lane, now
+    cdef Batch batch = Batch(len(ages), ones, NULL, &favoured[0], &ages[0], &other[0, 0])
+    cdef Py_ssize_t index
     with nogil:
-        memset(&sums, 0, sizeof(sums))
-        for batch in range(uniforms.shape[0]):
-            left = ONE * ones
-            past.mean_won = past.mean_income = past.mean_after_win = ZERO
-            past.mean_favoured = past.mean_credit = ZERO
-            for t in range(trials):
-                odds = left / (ONE * <float> (trials - t))
-                choice = BELOW((<const lanes*> &uniforms[batch, t, 0])[0], odds)
-                left -= choice
-                now = back(t, 0)
-                past.choice[now], past.centred[now] = choice, choice - share
-                past.won[now] = choice * favoured[t] + (ONE - choice) * (UNIT - favoured[t])
-                if ages[t]:
-                    change = choice - past.choice[back(t, 1)]
-                    past.switched[now] = change * change
-                    add_lagged(&sums, &past, t, ages[t], share)
-                    add_cues(&sums, &past, t, ages[t], choice - odds, favoured[t - 1])
-                add_boxcars(&sums, &past, t, ages[t], share, &other[t, 0])
-                if t + 1 == trials or t % FLUSH == FLUSH - 1:
-                    for row in range(out.shape[0]):
-                        for lane in range(WIDTH):
-                            out[row, WIDTH * batch + lane] += LANE((<lanes*> &sums)[row], lane)
-                    memset(&sums, 0, sizeof(sums))
+        for index in range(uniforms.shape[0]):
+            batch.uniforms = <const lanes*> &uniforms[index, 0, 0]
+            tuned_sum(&batch, &out[index, 0, 0])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 SOURCES = (
     *("loop.pxi", "following.pxi", "selection.pxi", "lanes.h", "builds.py"),
     *("_response.pxd", "_response.pyx", "_delay.pyx"),
-    *("_learning.pyx", "likelihood.pxi", "_surrogates.pyx"),
+    *("_learning.pyx", "likelihood.pxi", "_surrogates.pyx", "tuned.h"),
 )
 # The modules of the theory and of matching pennies, which are compiled once.
 SINGLE = ("_response", "_delay", "_learning", "_surrogates")

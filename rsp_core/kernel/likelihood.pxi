@@ -1,15 +1,7 @@
 # The likelihood of a player's choices, and the climb to its peak. A step of SciPy's optimisers
 # costs several times what a likelihood of 500 trials does, so the climb is compiled too.
 
-cdef extern from *:
-    # AVX2 holds a slope in one register, which halves the time. The results are the same.
-    """
-    static void pennies_sum(void *, void *);
-    #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
-    __attribute__((flatten, target_clones("avx2", "default")))
-    #endif
-    static void tuned_sum(void *likelihood, void *point) { pennies_sum(likelihood, point); }
-    """
+cdef extern from "tuned.h":
     void tuned_sum(void*, void*) noexcept nogil
 
 cdef int MOST_STEPS = 200
@@ -23,21 +15,19 @@ cdef struct Point:
 
 @cython.final
 cdef class Likelihood:
-    """Of the trials outside the stretch `left_out`. The player learns from all of them."""
+    """Of the trials that are `counted`. The player learns from all of them."""
 
     cdef Rule rule
     cdef int size
-    cdef const signed char[::1] choices, wins
+    cdef const signed char[::1] choices, wins, counted
     cdef const int[::1] ages
     cdef double low[SLOTS]
     cdef double high[SLOTS]
-    cdef Py_ssize_t begin, end
 
-    def __init__(self, Rule rule, bounds, choices, wins, ages, left_out=(0, 0)):
+    def __init__(self, Rule rule, bounds, choices, wins, ages, counted):
         """An age is the number of trials since the last break, where the player starts anew."""
         self.rule, self.size = rule, len(bounds)
-        self.choices, self.wins, self.ages = choices, wins, ages
-        self.begin, self.end = left_out
+        self.choices, self.wins, self.ages, self.counted = choices, wins, ages, counted
         for slot, (low, high) in enumerate(bounds):
             self.low[slot], self.high[slot] = low, high
 
@@ -85,7 +75,7 @@ cdef class Likelihood:
             if not self.ages[t]:
                 mind = fresh()
             predict(rule, x, &mind)
-            if not self.begin <= t < self.end:
+            if self.counted[t]:
                 a = self.choices[t]
                 chance = a * mind.odds.one + (1 - a) * mind.odds.zero
                 if chance > TINY:
@@ -178,7 +168,7 @@ cdef class Likelihood:
         return dot(here.gradient, step)
 
 
-cdef void plain_sum "pennies_sum"(void* likelihood, void* point) noexcept nogil:
+cdef void plain_sum "plain_sum"(void* likelihood, void* point) noexcept nogil:
     (<Likelihood> likelihood).sum(<Point*> point)
 
 

@@ -1,10 +1,10 @@
 """Fitting learning rules to each player by maximum likelihood, and comparing them."""
 
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import xarray as xr
+from numpy.typing import NDArray
 
 from rsp_core.kernel.loader import compiled
 from rsp_core.pennies import datasets, defaults, peaks
@@ -25,6 +25,7 @@ _OF_A_PARAMETER = {
     "low": "lower end of the 95% profile interval",
     "high": "upper end of the 95% profile interval",
 }
+_STRETCH = 10
 _FIRST_STAGE = 100  # The fewest trials that say where to look.
 
 
@@ -41,8 +42,8 @@ def fit(
 ) -> xr.Dataset:
     """Fit each model, by default all, to each player in each condition.
 
-    `trials` and any further options are as for `read`. The held-out likelihood cuts a player's
-    trials into `folds` stretches; 0 skips it.
+    `trials` and any further options are as for `read`. The held-out likelihood deals a player's
+    trials out to `folds`; 0 skips it.
     """
     search = Search.checked(models, starts, folds, seed)
     threads = thread_count(workers)
@@ -53,6 +54,7 @@ def fit(
     found = {name: np.full(shape, np.nan) for name in _OF_A_MODEL}
     found |= {name: np.full((*shape, len(names)), np.nan) for name in _OF_A_PARAMETER}
     points = [peaks.starting_points(m, search.starts, search.seed) for m in search.models]
+    fewer = [peaks.starting_points(m, -(-search.starts // 3), search.seed) for m in search.models]
 
     def fit_one(unit: Unit, column: int) -> Task:
         model, index = search.models[column], (unit.player, unit.condition, column)
@@ -66,9 +68,9 @@ def fit(
             found["low"][index][slots], found["high"][index][slots] = ends
         yield size
         held_out = 0.0
-        for fold in pairwise(np.linspace(0, size, search.folds + 1, dtype=int).tolist()):
-            rest = _stages(data, unit, model, fold)
-            height, best = peaks.find_peaks(rest, model, points[column])[0]
+        for fold in range(search.folds):
+            rest = _stages(data, unit, model, _folds(size, search.folds) != fold)
+            height, best = peaks.find_peaks(rest, model, fewer[column])[0]
             held_out += likelihood.at(best)[0] - height
             yield size
         found["held_out"][index] = held_out if search.folds else np.nan
@@ -94,15 +96,25 @@ def log_likelihood(trials: Any, model: object, **columns: Any) -> xr.DataArray:
     return datasets.finish(results, table, data)["log_likelihood"]
 
 
+def _folds(trials: int, folds: int) -> NDArray[np.int64]:
+    """Short stretches are dealt out in turn.
+
+    With one long stretch to a fold, the last would be extrapolated. A rule that never forgets can
+    then run to the wrong edge, and one such player outweighs all the others.
+    """
+    stretch = min(_STRETCH, max(1, trials // folds))
+    return np.arange(trials) // stretch % folds
+
+
 def _stages(
-    data: Sequences, unit: Unit, model: Model, left_out: tuple[int, int] = (0, 0)
+    data: Sequences, unit: Unit, model: Model, counted: NDArray[np.bool_] | bool = True
 ) -> list[Any]:
     """The likelihoods of a player's first trials, each of twice as many, and the last of all."""
     bounds, span = [parameter.bounds for parameter in model.parameters], unit.span
-    arrays = data.choices[span], data.wins[span], data.ages[span]
-    size, likelihood = len(arrays[0]), compiled("_learning").Likelihood
+    size, likelihood = span.stop - span.start, compiled("_learning").Likelihood
+    arrays = data.choices[span], data.wins[span], data.ages[span], np.full(size, counted, np.int8)
     return [
-        likelihood(model.rule, bounds, *(array[: size >> halvings] for array in arrays), left_out)
+        likelihood(model.rule, bounds, *(array[: size >> halvings] for array in arrays))
         for halvings in reversed(range(max(1, (size // _FIRST_STAGE).bit_length())))
     ]
 

@@ -32,6 +32,13 @@ def starting_points(model: Model, count: int, seed: int) -> list[Point]:
         # Peaks crowd near λ = 1 and near η = 0, and the longer the trace, the smaller their η.
         start["lambda"] = 1 - (1 - steps["lambda"]) ** 2
         start["eta"] = start["eta"] ** 3 / 4 * np.sqrt(1 - start["lambda"] ** 2)
+        long = np.arange(count) % 3 == 2
+        start["lambda"][long] = 1 - 10 ** np.interp(steps["lambda"][long], (0, 1), (-0.8, -2.4))
+        start["eta"][long] = np.interp(steps["eta"][long], (0, 1), (-0.1, 0.25))
+    for rate, weight in [("alpha", "beta"), ("alpha_c", "beta_c")] if "alpha" in start else ():
+        start[rate] **= 3  # Likewise: a slow rate goes with a large weight.
+        limits = model.parameters[model.names.index(weight)].bounds
+        start[weight] = np.clip(start[weight] / np.sqrt(start[rate]), *limits)
     if model.name in ("accumulating", "clipped"):
         start["n"] -= start["eta"] / 2  # At p = ½ the two terms cancel along n = −η/2.
     return list(zip(*(column.tolist() for column in start.values()), strict=True))

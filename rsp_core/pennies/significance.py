@@ -44,7 +44,12 @@ class Family:
             value = np.concatenate([statistic.value(sums) for statistic in STATISTICS])
             score = np.concatenate([s.score(sums) for s in STATISTICS if s.score])
             defined = np.isfinite(value[:, 0])
-            chance = _moments(value[:, 1:])
+            shifted = value.copy()
+            for statistic in STATISTICS:
+                if statistic.baseline:
+                    level = statistic.baseline(sums)
+                    shifted[self.places[statistic.name]] += level[0, 0] - level
+            chance = _moments(shifted[:, 1:])
             score[~np.isfinite(score)] = 0
             mean, spread = _moments(score[:, 1:])
             z = np.where(spread > 0, (score[:, 0] - mean) / spread, np.nan)

@@ -28,7 +28,7 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
     safe = table.assign(
         **{str(k): text.map(escape, na_action="ignore") for k, text in texts.items()}
     )
-    safe.to_csv(path, index=False, encoding=ENCODING)
+    safe.to_csv(path, index=False, encoding=ENCODING, float_format="%.10g")
 
 
 def write_new(path: Path, make: Callable[[], pd.DataFrame]) -> int:
@@ -65,5 +65,5 @@ def write_tables(tables: Mapping[str, pd.DataFrame], workbook: Path) -> None:
             sheet.freeze_panes(1, 1)
             sheet.set_column(0, table.shape[1], 18)
             sheet.write_row(0, 0, list(table))
-            for number, row in enumerate(table.itertuples(index=False), 1):
-                sheet.write_row(number, 0, [cell if cell == cell else None for cell in row])
+            for number, row in enumerate(table.to_numpy(object, na_value=None), 1):
+                sheet.write_row(number, 0, row)

@@ -71,6 +71,7 @@ class Statistic(NamedTuple):
     # The value's change for a unit of score. Where this is given, chance follows from the score,
     # since the value's own surrogates would leave out how an opponent answers the player.
     unit: Callable[[Sums], Array] | None = None
+    baseline: Callable[[Sums], Array] | None = None  # A level that chance takes from the player.
     one_sided: bool = False
 
 
@@ -116,6 +117,7 @@ STATISTICS = (
         "offset",
         lambda s: s["switches_and_wins"] / s["switches"],
         None,
+        baseline=lambda s: s.before("wins") / s["pairs"],
     ),
     Statistic(
         "income_before_switch",
@@ -133,6 +135,7 @@ STATISTICS = (
         "offset",
         lambda s: SWITCH_VARIATION * (s["switches_and_wins"] / s["wins"])[::-1],
         None,
+        baseline=lambda s: SWITCH_VARIATION * s.before("switches") / s["pairs"],
     ),
     Statistic(
         "variation_after_win",
@@ -140,8 +143,8 @@ STATISTICS = (
         "choice variation on the trial after a win",
         None,
         lambda s: SWITCH_VARIATION * s.before("switches_and_wins") / s.before("wins"),
-        lambda s: s.response("after_win"),
-        lambda s: SWITCH_VARIATION * s.spread("after_win") / s.before("wins"),
+        lambda s: s.response("income"),
+        lambda s: SWITCH_VARIATION * s.spread("income") / s.before("wins"),
     ),
     Statistic(
         "wsls",

@@ -23,10 +23,9 @@ class Shuffles:
         self.key = [unit.player, unit.condition, seed]
         self.kernel = compiled("_surrogates")
         self.batches = -(-samples // self.kernel.width)
-        self.parts = {
-            mirror: Sums.zeros(self.batches * self.kernel.width)
-            for mirror in {curves.mirrored.get(span.start) for span in unit.sequences}
-        }
+        shape = self.batches, rows()["imbalance"].stop, self.kernel.width
+        mirrors = dict.fromkeys(curves.mirrored.get(span.start) for span in unit.sequences)
+        self.parts = {mirror: np.zeros(shape) for mirror in mirrors}
 
     def tasks(self) -> Iterator[Task]:
         """They fill different samples, so may run side by side."""
@@ -35,28 +34,25 @@ class Shuffles:
         return (self._add(b, min(step, self.batches - b)) for b in range(0, self.batches, step))
 
     def sums(self) -> dict[int | None, Sums]:
-        return {key: Sums(part.array[:, : self.samples]) for key, part in self.parts.items()}
+        return {
+            mirror: Sums(part.swapaxes(0, 1).reshape(part.shape[1], -1)[:, : self.samples])
+            for mirror, part in self.parts.items()
+        }
 
     def _add(self, first: int, batches: int) -> Task:
         data, width = self.data, self.kernel.width
         random = np.random.Generator(np.random.SFC64([first, *self.key]))
-        samples = slice(first * width, (first + batches) * width)
         for span in self.unit.sequences:
-            sums = Sums(self.parts[self.curves.mirrored.get(span.start)].array[:, samples])
+            sums = self.parts[self.curves.mirrored.get(span.start)][first : first + batches]
             choices = data.choices[span]
             ones, trials = np.count_nonzero(choices), len(choices)
             uniforms = random.random((batches, trials, width), np.float32)
-            fair = random.binomial(trials, 0.5, batches * width)
-            if first == 0:
-                uniforms[0, :, 0], fair[0] = 1 - choices, ones
-            self.kernel.add_sums(
-                uniforms,
-                ones,
-                (choices == data.wins[span]).astype(np.float32),
-                data.ages[span],
-                self.curves.other[span],
-                sums.array[: rows()["trials"].start],
-            )
-            sums["trials"][:] += trials
-            sums["ones"][:] += fair
+            fair = random.binomial(trials, 0.5, (batches, 1, width))
+            if first == 0:  # These numbers draw the real choices.
+                uniforms[0, :, 0], fair[0, 0, 0] = 1 - choices, ones
+            favoured = (choices == data.wins[span]).astype(np.float32)
+            other = self.curves.other[span]
+            self.kernel.add_sums(uniforms, ones, favoured, data.ages[span], other, sums)
+            sums[:, rows()["trials"]] += trials
+            sums[:, rows()["ones"]] += fair
             yield trials * batches / self.batches
