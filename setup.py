@@ -11,7 +11,15 @@ from setuptools import Extension, setup
 KERNEL = Path("rsp_core/kernel")
 STUBS = Path("build/stubs")
 # -ffp-contract=off forbids fused multiply-adds, which would make results depend on the processor.
-FLAGS = ["-O3", "-g0", "-fwrapv", "-fno-strict-aliasing", "-ffp-contract=off", "-Wno-sign-compare", "-Wno-psabi"]
+FLAGS = [
+    "-O3",
+    "-g0",
+    "-fwrapv",
+    "-fno-strict-aliasing",
+    "-ffp-contract=off",
+    "-Wno-sign-compare",
+    "-Wno-psabi",
+]
 
 # Run as a file: importing the package would need its dependencies.
 table = runpy.run_path(str(KERNEL / "builds.py"))

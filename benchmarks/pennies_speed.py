@@ -79,7 +79,9 @@ def plain_fit(model, player):
 def fits():
     print("model, SciPy ms, ours ms, ratio, ratio for one player, our peaks")
     for name in LOOPS:
-        trials = pennies.read(pennies.simulate(matcher=name, non_matcher=name, pairs=PLAYERS // 2, seed=2027))
+        trials = pennies.read(
+            pennies.simulate(matcher=name, non_matcher=name, pairs=PLAYERS // 2, seed=2027)
+        )
         players = [player for _, player in trials.groupby("player")]
         options = {"models": name, "folds": 0, "intervals": False, "workers": 1}
         pennies.fit(players[0], **options)

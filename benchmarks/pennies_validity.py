@@ -16,7 +16,10 @@ from tests.pennies import coins
 EXPERIMENTS, PAIRS = 400, 50
 SCENARIOS = {
     "Fair coins": (lambda seed: coins.pairs_of_coins((0.5, 0.5), 20, 500, seed), []),
-    "Coins of 0.8 and 0.7": (lambda seed: coins.pairs_of_coins((0.8, 0.7), 20, 500, seed), ["bias"]),
+    "Coins of 0.8 and 0.7": (
+        lambda seed: coins.pairs_of_coins((0.8, 0.7), 20, 500, seed),
+        ["bias"],
+    ),
     "Coins of 0.6 against a learner": (lambda seed: coins.hunted_coins(40, 6, 20, seed), ["bias"]),
 }
 TRACE = {"eta": (0.1, 0.6), "lambda": (0, 0.8)}
@@ -51,7 +54,9 @@ def findings():
             row = {}
             for prefix in "", "group_":
                 for name in filter(results.__contains__, coins.PITFALLS):
-                    row[prefix + name] = (coins.p_values(results, prefix + name) <= 0.05).mean().item()
+                    row[prefix + name] = (
+                        (coins.p_values(results, prefix + name) <= 0.05).mean().item()
+                    )
                 row[f"{prefix}any, corrected"] = coins.any_finding(results, prefix, true_effects)
             rows.append(row)
         columns[title] = 100 * pd.DataFrame(rows).mean()
@@ -64,7 +69,9 @@ def population(model, pairs, random):
     for _ in range(pairs):
         agents = [
             {
-                name: int(random.integers(low, high + 1)) if name == "m" else random.uniform(low, high)
+                name: int(random.integers(low, high + 1))
+                if name == "m"
+                else random.uniform(low, high)
                 for name, (low, high) in RANGES[model].items()
             }
             for _ in range(2)

@@ -149,21 +149,23 @@ def _parse(content: bytes) -> tuple[Setup, list[Row], int]:
         raise ValueError("its players are simulated")
     model = find_agent("the opponent", first.opponent_model) if first.opponent_model else None
     size = 1 if model else 2
-    if cells[-1][-len(Settings._fields) :] != cells[0][-len(Settings._fields) :]:
+    settings = slice(-len(Settings._fields), None)
+    if cells[-1][settings] != cells[0][settings] and not content.endswith(b"\n"):
         cells.pop()
     rows = []
     for index, found in enumerate(cells):
-        row, like = Row(*found) if len(found) == len(first) else None, cells[index % size]
-        if not row or row.trial != str(index // size + 1) or found[:3] != like[:3]:
-            raise ValueError(f"row {index + 2} is not turn {index // size + 1} of the same game")
-        rows.append(row)
+        turn = index // size + 1
+        expected = [*cells[index % size][:3], str(turn), *first[settings]]
+        if len(found) != len(first) or found[:4] + found[settings] != expected:
+            raise ValueError(f"row {index + 2} is not turn {turn} of the same game")
+        rows.append(Row(*found))
     del rows[len(rows) - len(rows) % size :]
     people = {ROLES.index(str(row.role)): unescape(str(row.player)) for row in rows[:size]}
-    settings = Settings.checked(*first[-len(Settings._fields) :])
-    if len(people) < size or len(rows) > size * settings.turns:
+    setup = Setup(first.sequence, people, model, Settings.checked(*first[settings]))
+    if len(people) < size or len(rows) > size * setup.settings.turns:
         raise ValueError("its turns do not fit its settings")
     end = len(header) + sum(map(len, lines[: len(rows)]))
-    return Setup(first.sequence, people, model, settings), rows[::size], end
+    return setup, rows[::size], end
 
 
 def _lines(rows: Iterable[Sequence[object]]) -> str:

@@ -99,7 +99,7 @@ def _from_workbook(path: Path, columns: Columns) -> Sheet:
         with path.open("rb") as file:
             book = calamine.CalamineWorkbook.from_filelike(file)
         names = [n for n in book.sheet_names if fold(n) == fold(columns.sheet or n)]
-        tabs = {name: book.get_sheet_by_name(name) for name in names}
+        tabs = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
     except calamine.CalamineError as error:
         raise ValueError(f"{path} is not a readable workbook: {error}") from None
     if not tabs:

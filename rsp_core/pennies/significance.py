@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from rsp_core.pennies.statistics import COUNTS, STATISTICS, Array, Sums, axes
 
 QUANTITIES = "observed", "chance", "chance_sd", "z", "p", "corrected_p"
+_TIE = 1e-6  # Sums in single precision differ by less, if only their order does.
 _TAIL = 0.05  # The share of samples from which the scale of the tail is taken.
 
 
@@ -98,10 +99,12 @@ def _rank(score: Array, one_sided: NDArray[np.bool_]) -> _Ranked:
     distance = np.where(one_sided[:, None], distance, np.abs(distance))
     order = np.argsort(distance, axis=1)
     rising = np.take_along_axis(distance, order, axis=1)
-    fresh = np.diff(rising, axis=1, prepend=-np.inf) > 0
-    key = (np.maximum.accumulate(fresh * np.arange(samples), axis=1) - samples).astype(np.float64)
+    fresh = np.diff(rising, axis=1, prepend=-np.inf) > _TIE * np.abs(score).max(axis=1)[:, None]
+    first = np.maximum.accumulate(fresh * np.arange(samples), axis=1)  # Of the samples that tie.
+    key = (first - samples).astype(np.float64)
     size = max(2, round(_TAIL * samples))
-    tail = rising[:, -size:] - rising[:, -size, None]
+    tail = np.take_along_axis(rising, first[:, -size:], axis=1)
+    tail = tail - tail[:, :1]
     key[:, -size:] += np.nan_to_num(tail / tail.sum(axis=1, keepdims=True)) / 2
     extremeness = np.empty_like(key)
     np.put_along_axis(extremeness, order, key, axis=1)

@@ -1,13 +1,11 @@
 """The report in headless Chromium, with no network."""
 
-import shutil
 from pathlib import Path
 from urllib.parse import unquote
 
 import numpy as np
 import pytest
 import xarray as xr
-from playwright.sync_api import sync_playwright
 
 from rsp_core.claims import sources
 from rsp_core.claims.table import write_claims
@@ -26,20 +24,9 @@ SWEEP = {
 ONE_RUN = {"memory": 5, "epsilon": 0.1, "payoffs": [2, 1, 1], "agents": 5, "duration": 3}
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
 @pytest.fixture
-def open_report(browser, run_config):
+def open_report(show, run_config):
     """Make a config's report, and open a copy that has no other file beside it."""
-    page, faults = browser.new_context(offline=True).new_page(), []
-    for event in "pageerror", "console", "dialog", "requestfailed":
-        page.on(event, lambda fault: faults.append(fault))
 
     def visit(**keys):
         config = run_config(**keys).config
@@ -48,13 +35,9 @@ def open_report(browser, run_config):
         if sources.names(config):
             write_claims(config)
         write_report(config)
-        page.goto(Path(shutil.copy(config.layout.report, "alone.html")).absolute().as_uri())
-        page.on("request", lambda request: faults.append(request))
-        return page
+        return show(config.layout.report)
 
-    yield visit
-    page.context.close()
-    assert not faults
+    return visit
 
 
 def points(page, selector):
