@@ -71,3 +71,11 @@ for start, value in FAILING.items():
     assert value is None or abs(float(claim["ours"]) / value - 1) < 0.015, claim
 assert (len(holding), len(claims)) == (38, 38 + len(FAILING)), claims
 print(f"{len(holding)} claims hold and {len(FAILING)} fail, as expected")
+
+# The simulated pairs follow the one-trial rule, with n = 0.6.
+group = xr.load_dataset(results / "pennies" / "analysis.nc").group_wsls
+assert group.sel(quantity="z") > 0
+assert group.sel(quantity="corrected_p") <= 0.05
+fits = xr.load_dataset(results / "pennies" / "fit.nc")
+assert fits.bic.sum("player").idxmin() == fits.held_out.sum("player").idxmax() == "one_trial"
+assert abs(fits.estimate.sel(model="one_trial", parameter="n").mean() - 0.6) < 0.06

@@ -67,6 +67,8 @@ def time_the_parts(plan):
         timed(files if shards else "Theory", jobs.merge)(plan, name)
     for name in plan.shards:
         timed("Plotting", jobs.draw)(plan, name)
+    for job in "analyse", "fit":
+        timed("Matching pennies", jobs.pennies)(plan, job, 1)
     for job in jobs.claims, jobs.report:
         timed("Claims and report", job)(plan)
     return seconds

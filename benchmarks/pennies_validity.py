@@ -60,7 +60,7 @@ def findings():
                 row[f"{prefix}any, corrected"] = coins.any_finding(results, prefix, true_effects)
             rows.append(row)
         columns[title] = 100 * pd.DataFrame(rows).mean()
-    show(pd.DataFrame(columns))
+    show(pd.DataFrame(columns).reindex(next(iter(columns.values())).index))
 
 
 def population(model, pairs, random):

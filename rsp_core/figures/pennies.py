@@ -63,10 +63,17 @@ def _curve(axes: Axes, results: xr.Dataset, name: str) -> None:
     axes.plot(x, observed, color=_GROUP, marker="o", markersize=3.5, zorder=3)
     found = corrected <= ALPHA
     axes.plot(x[found], observed[found], "D", color=_FINDING, markersize=5, zorder=4)
+    # A player with a handful of trials would otherwise set the scale.
+    shown = np.r_[own.ravel(), observed]
+    if np.isfinite(shown).any():
+        shown = np.r_[np.nanpercentile(shown, [1, 99]), observed, *band]
+        low, high = np.nanmin(shown), np.nanmax(shown)
+        margin = 0.08 * (high - low or 1)
+        axes.set_ylim(low - margin, high + margin)
     if "length" in group.dims:
         axes.set_xscale("log")
-        shown = x[np.isfinite(observed)]
-        axes.set_xticks(shown, list(map(str, shown)))
+        lengths = x[np.isfinite(observed)]
+        axes.set_xticks(lengths, list(map(str, lengths)))
         axes.minorticks_off()
     else:
         axes.xaxis.set_major_locator(MaxNLocator(11, integer=True))
@@ -83,7 +90,7 @@ def _players(axes: Axes, results: xr.Dataset, name: str) -> None:
     x, found = np.arange(1, len(order) + 1), corrected[order] <= ALPHA
     observed, chance, spread = observed[order], chance[order], spread[order]
     edges = np.arange(len(x) + 1) + 0.5
-    low, high = np.nan_to_num(chance - _BAND * spread), np.nan_to_num(chance + _BAND * spread)
+    low, high = np.nan_to_num([chance - _BAND * spread, chance + _BAND * spread]).clip(0, 1)
     axes.stairs(high, edges, baseline=low, fill=True, color=_CHANCE, linewidth=0)
     axes.plot(x[~found], observed[~found], "o", color=_GROUP, markersize=3.5)
     axes.plot(x[found], observed[found], "D", color=_FINDING, markersize=4)

@@ -37,9 +37,10 @@ cdef enum:
 
 cdef int[BOXCARS] LENGTHS = [WINDOW, 30, 50, 60, 90, 180]
 
-cdef struct Cue:  # Something known before a choice, less its running mean.
-    lanes response  # Summed over trials: times the choice's departure from the urn's odds,
-    lanes square  # and squared.
+# What a regression of the surprise on a cue and on the drift needs. The surprise is the choice less
+# the urn's odds, the drift is the recent policy less those odds, and the cue is known beforehand.
+cdef struct Cue:
+    lanes cue_surprise, cue_cue, cue_drift, drift_surprise, drift_drift
 
 cdef struct Sums:
     lanes boxcar_square[BOXCARS]
@@ -53,7 +54,7 @@ cdef struct Sums:
     lanes wins[OFFSETS]  # wins there,
     lanes switches_and_wins[OFFSETS]  # and both.
     lanes pairs, followed, balanced_pairs, balanced_followed, kernel_pairs
-    Cue income, wsls, balanced, covariance
+    Cue income, wsls, balanced
     Cue kernel[LAGS]
 
 lengths, lags, reach, width = list(LENGTHS), LAGS, REACH, WIDTH
@@ -62,9 +63,10 @@ fields = {
     **dict.fromkeys(["boxcar_square", "windows", "area", "own_square", "other_square"], BOXCARS),
     **dict.fromkeys(["lagged", "lagged_variance"], LAGS),
     **dict.fromkeys(["switches", "wins", "switches_and_wins"], OFFSETS),
-    **dict.fromkeys(["pairs", "followed", "balanced_pairs", "balanced_followed", "kernel_pairs"], 1),
-    **dict.fromkeys(["income", "wsls", "balanced", "covariance"], 2),
-    "kernel": 2 * LAGS,
+    **dict.fromkeys(["pairs", "followed", "balanced_pairs", "balanced_followed"], 1),
+    "kernel_pairs": 1,
+    **dict.fromkeys(["income", "wsls", "balanced"], 5),
+    "kernel": 5 * LAGS,
 }
 assert sum(fields.values()) * sizeof(lanes) == sizeof(Sums)
 
@@ -74,6 +76,7 @@ cdef struct Past:
     lanes won[RING]
     lanes switched[RING]
     lanes credit[RING]  # Reward × eligibility.
+    lanes policy[RING]  # A mean of the choices so far, with a fading memory.
     lanes total[BOXCARS]
     lanes boxcar[BOXCARS]
     lanes mean_won, mean_income, mean_favoured, mean_credit
@@ -93,9 +96,12 @@ cdef inline int back(Py_ssize_t t, int lag) noexcept nogil:
     return (t - lag) & (RING - 1)
 
 
-cdef inline void respond(Cue* sums, lanes cue, lanes surprise) noexcept nogil:
-    sums.response += cue * surprise
-    sums.square += cue * cue
+cdef inline void respond(Cue* sums, lanes cue, lanes drift, lanes surprise) noexcept nogil:
+    sums.cue_surprise += cue * surprise
+    sums.cue_cue += cue * cue
+    sums.cue_drift += cue * drift
+    sums.drift_surprise += drift * surprise
+    sums.drift_drift += drift * drift
 
 
 cdef inline lanes centre(lanes value, lanes* mean, float rate) noexcept nogil:
@@ -131,7 +137,9 @@ cdef inline void add_coincidence(Sums* sums, int offset, lanes switched, lanes w
     sums.switches_and_wins[REACH + offset] += switched * won
 
 
-cdef inline void add_lagged(Sums* sums, Past* past, Py_ssize_t t, int age, float share) noexcept nogil:
+cdef inline void add_lagged(
+    Sums* sums, Past* past, Py_ssize_t t, int age, float share
+) noexcept nogil:
     cdef lanes centred = past.centred[back(t, 0)], variance = ONE * (share * (UNIT - share))
     cdef lanes switched = past.switched[back(t, 0)], won = past.won[back(t, 0)]
     cdef int lag
@@ -147,7 +155,7 @@ cdef inline void add_lagged(Sums* sums, Past* past, Py_ssize_t t, int age, float
 
 
 cdef inline void add_cues(
-    Sums* sums, Past* past, Py_ssize_t t, int age, lanes surprise, float favoured
+    Sums* sums, Past* past, Py_ssize_t t, int age, lanes odds, float favoured, bint last
 ) noexcept nogil:
     """`favoured` is by the last trial. The boxcars do not yet hold this one."""
     cdef float rate = UNIT / (t + PRIOR)
@@ -156,10 +164,11 @@ cdef inline void add_cues(
     cdef lanes income = other_side * centre(won - HALF, &past.mean_won, rate)
     cdef lanes wsls = centre(ONE * (favoured + favoured - UNIT), &past.mean_favoured, rate)
     cdef lanes followed = choice * favoured + (ONE - choice) * (UNIT - favoured)
-    cdef lanes gap, balanced, credit, credits = ZERO
+    cdef lanes surprise = choice - odds, drift = past.policy[back(t, 1)] - odds
+    cdef lanes gap, balanced, credit
     cdef int lag
-    respond(&sums.income, centre(income, &past.mean_income, rate), surprise)
-    respond(&sums.wsls, wsls, surprise)
+    respond(&sums.income, centre(income, &past.mean_income, rate), drift, surprise)
+    respond(&sums.wsls, wsls, drift, surprise)
     sums.pairs += ONE
     sums.followed += followed
     if age < WINDOW:
@@ -167,14 +176,15 @@ cdef inline void add_cues(
 
     gap = past.total[0] - HALF * <float> WINDOW
     balanced = BELOW(gap * gap, ONE * HALF)
-    respond(&sums.balanced, balanced * wsls, surprise)
+    respond(&sums.balanced, balanced * wsls, balanced * drift, surprise)
     sums.balanced_pairs += balanced
     sums.balanced_followed += balanced * followed
+    if last:  # The urn leaves it no choice.
+        return
     for lag in range(1, LAGS + 1):
         if lag <= age - WINDOW:
-            respond(&sums.kernel[lag - 1], past.credit[back(t, lag)], surprise)
-            credits += past.credit[back(t, lag)]
-    respond(&sums.covariance, credits, surprise)
+            drift = past.policy[back(t, lag)] - odds
+            respond(&sums.kernel[lag - 1], past.credit[back(t, lag)], drift, surprise)
     sums.kernel_pairs += <float> min(<int> LAGS, age - WINDOW)
     won = past.won[back(t, 0)]
     credit = (won + won - ONE) * (choice - past.total[0] * (UNIT / <float> WINDOW))
@@ -188,7 +198,7 @@ cdef void plain_sum "plain_sum"(void* source, void* target) noexcept nogil:
     cdef Sums sums
     cdef Past past
     cdef float share = batch.ones / batch.trials, favoured
-    cdef lanes left = ONE * batch.ones, odds, choice, change
+    cdef lanes left = ONE * batch.ones, policy = ONE * share, odds, choice, change
     cdef Py_ssize_t t
     cdef int i, now, age
     memset(&sums, 0, sizeof(sums))
@@ -198,13 +208,15 @@ cdef void plain_sum "plain_sum"(void* source, void* target) noexcept nogil:
         odds = left / (ONE * <float> (batch.trials - t))
         choice = BELOW(batch.uniforms[t], odds)
         left -= choice
+        policy += (choice - policy) * (UNIT / <float> WINDOW)
+        past.policy[now] = policy
         past.choice[now], past.centred[now] = choice, choice - share
         past.won[now] = choice * favoured + (ONE - choice) * (UNIT - favoured)
         if age:
             change = choice - past.choice[back(t, 1)]
             past.switched[now] = change * change
             add_lagged(&sums, &past, t, age, share)
-            add_cues(&sums, &past, t, age, choice - odds, batch.favoured[t - 1])
+            add_cues(&sums, &past, t, age, odds, batch.favoured[t - 1], t + 1 == batch.trials)
         add_boxcars(&sums, &past, t, age, share, batch.other + BOXCARS * t)
         if t + 1 == batch.trials or t % FLUSH == FLUSH - 1:
             for i in range(<int> (sizeof(Sums) // sizeof(float))):

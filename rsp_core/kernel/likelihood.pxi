@@ -40,7 +40,7 @@ cdef class Likelihood:
         return point.value, np.array(point.gradient)[: self.size], information
 
     def climb(self, start, int held, double enough):
-        """The log-likelihood and parameters of the peak above `start`, with one slot `held`, or −1.
+        """The height and place of the peak above `start`. One slot is `held`, unless that is −1.
 
         It stops when a step promises no more than `enough`.
         """
@@ -189,7 +189,8 @@ cdef void correct_curvature(Point* before, Point* after) noexcept nogil:
     cdef double seen = dot(change, step), foreseen = dot(expected, step)
     if after.value - before.value > 1 or not foreseen > 0:  # Too far from a peak to tell.
         return
-    cdef double trust = 1 if seen > 0.2 * foreseen else 0.8 * foreseen / (foreseen - seen)  # Powell.
+    # Powell's damping keeps the curvature positive.
+    cdef double trust = 1 if seen > 0.2 * foreseen else 0.8 * foreseen / (foreseen - seen)
     for i in range(SLOTS):
         change[i] = trust * change[i] + (1 - trust) * expected[i]
     seen = dot(change, step)

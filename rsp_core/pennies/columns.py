@@ -1,6 +1,7 @@
 """Which columns of a table hold what."""
 
 import difflib
+import unicodedata
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
@@ -14,7 +15,7 @@ _OWN = "player", "sequence", "condition", "reward", "opponent", "role"
 
 def fold(text: str) -> str:
     """What is left of a name or value without its case and its stray spaces."""
-    return " ".join(text.split()).casefold()
+    return unicodedata.normalize("NFC", " ".join(text.split()).casefold())
 
 
 def _fold_name(name: str) -> str:

@@ -60,19 +60,17 @@ def fit(
         model, index = search.models[column], (unit.player, unit.condition, column)
         size, slots = len(data.choices[unit.span]), list(map(names.index, model.names))
         *_, likelihood = stages = _stages(data, unit, model)
-        tops = peaks.find_peaks(stages, model, points[column])
+        tops = yield from peaks.find_peaks(stages, model, points[column], size)
         found["log_likelihood"][index], found["estimate"][index][slots] = _, best = tops[0]
         found["eta_n_correlation"][index] = peaks.correlation(likelihood, model, best, ("eta", "n"))
         if intervals:
             ends = np.transpose(peaks.intervals(likelihood, model, tops))
             found["low"][index][slots], found["high"][index][slots] = ends
-        yield size
         held_out = 0.0
         for fold in range(search.folds):
             rest = _stages(data, unit, model, _folds(size, search.folds) != fold)
-            height, best = peaks.find_peaks(rest, model, fewer[column])[0]
+            height, best = (yield from peaks.find_peaks(rest, model, fewer[column], size))[0]
             held_out += likelihood.at(best)[0] - height
-            yield size
         found["held_out"][index] = held_out if search.folds else np.nan
 
     tasks = (fit_one(unit, column) for unit in data.units for column in range(shape[-1]))

@@ -1,6 +1,6 @@
 """The maximum of one likelihood, and how far each parameter can stray from it."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from typing import Any
 
 import numpy as np
@@ -44,8 +44,10 @@ def starting_points(model: Model, count: int, seed: int) -> list[Point]:
     return list(zip(*(column.tolist() for column in start.values()), strict=True))
 
 
-def find_peaks(stages: Sequence[Any], model: Model, starts: Sequence[Point]) -> list[Peak]:
-    """The highest first. Of equals, the one from the earliest start.
+def find_peaks(
+    stages: Sequence[Any], model: Model, starts: Sequence[Point], work: float
+) -> Generator[float, None, list[Peak]]:
+    """Yields shares of `work`. Returns the highest peaks first, and equals in their starts' order.
 
     `stages` are the likelihoods of ever more of the trials, and at last of all. A rule that never
     forgets has ever more and narrower peaks, so every second start follows its peak through them.
@@ -57,6 +59,7 @@ def find_peaks(stages: Sequence[Any], model: Model, starts: Sequence[Point]) -> 
         for part in parts if index % 2 and "eta" in model.names else ():
             start = part.climb(start, held, _ROUGH)[1]
         peaks.append(whole.climb(start, held, _CLOSE))
+        yield work / len(starts)
     floor = max(peaks)[0] - _DROP - 1
     peaks = [whole.climb(point, held, _EXACT) for height, point in peaks if height > floor]
     return sorted(peaks, key=lambda peak: -round(peak[0], 7))

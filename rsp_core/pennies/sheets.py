@@ -149,7 +149,7 @@ def _take(name: str, rows: NumberedRows, start: int, columns: Columns) -> Sheet:
             codes.append(texts.setdefault(cells[place], len(texts)))
         if number > MAX_TRIALS:
             _check_size(name, len(numbers))
-    taken = [Cells(np.array(codes, np.int32), list(texts)) for _, codes, texts in store]
+    taken = [Cells(np.array(codes, np.int32), [*map(_text, texts)]) for _, codes, texts in store]
     return Sheet(name, np.array(numbers), dict(zip(places, taken, strict=True)))
 
 
@@ -168,4 +168,5 @@ def _check_size(name: str, rows: int) -> None:
 
 
 def _text(value: object) -> str:
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    whole = int(value) if isinstance(value, float) and value.is_integer() else value
+    return str(whole).replace("\0", "")  # Fixed-width exports pad with NULs.

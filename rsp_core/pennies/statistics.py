@@ -16,6 +16,7 @@ from rsp_core.kernel.loader import compiled
 
 type Array = NDArray[np.float64]
 
+_NOTHING = 1e-4  # So small a share of a cue is rounding error.
 SWITCH_VARIATION = 0.25  # The variance of two choices that differ.
 
 
@@ -52,13 +53,27 @@ class Sums:
         """At the offset −1."""
         return self[name][axes()["offset"].index(-1), None]
 
+    def regression(self, cue: str) -> tuple[Array, Array]:
+        """The sums of cue × surprise and of cue², once the drift is taken out of both.
+
+        The first is made of fair bets on a coin, whatever its opponent does.
+        """
+        product, square, overlap, response, drift = (self[cue][i::5] for i in range(5))
+        share = np.where(drift > 0, overlap / drift, 0)
+        rest = square - share * overlap
+        return product - share * response, np.where(rest > _NOTHING * square, rest, np.nan)
+
     def response(self, cue: str) -> Array:
-        """A sum of fair bets, whatever the opponent does, in units of its own spread."""
-        score: Array = self[cue][::2] / self.spread(cue)
+        product, square = self.regression(cue)
+        score: Array = product / np.sqrt(square)
         return score
 
     def spread(self, cue: str) -> Array:
-        return np.sqrt(self[cue][1::2])
+        return np.sqrt(self.regression(cue)[1])
+
+    def over_lags(self) -> tuple[Array, Array]:
+        product, square = self.regression("kernel")
+        return product.sum(axis=0)[None], np.nansum(square, axis=0)[None]
 
 
 class Statistic(NamedTuple):
@@ -169,15 +184,15 @@ STATISTICS = (
         7,
         "covariance of reward × eligibility with the later change in p",
         None,
-        lambda s: s["covariance"][:1] / s["kernel_pairs"],
-        lambda s: s.response("covariance"),
+        lambda s: s.over_lags()[0] / s["kernel_pairs"],
+        lambda s: s.over_lags()[0] / np.sqrt(s.over_lags()[1]),
     ),
     Statistic(
         "kernel",
         7,
         "change in p per unit of earlier reward × eligibility",
         "lag",
-        lambda s: s["kernel"][::2] / s["kernel"][1::2],
+        lambda s: np.divide(*s.regression("kernel")),
         lambda s: s.response("kernel"),
     ),
     Statistic(

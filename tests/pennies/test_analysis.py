@@ -72,6 +72,15 @@ def test_learners_are_found_in_the_right_direction():
         assert (chasers[name].sel(quantity="z").values.flat[0]) > 5
 
 
+def test_the_kernel_of_a_trace_lasts_and_that_of_wsls_does_not():
+    def kernel(model):
+        results = pennies.analyse(pennies.simulate(matcher=model, non_matcher=model, pairs=50))
+        return results.group_kernel.sel(quantity="z").values
+
+    assert (kernel("trace")[:5] > 3).all()
+    assert kernel("wsls")[0] > 10 * abs(kernel("wsls")[5:]).max()
+
+
 def test_a_habit_alone_is_not_taken_for_learning_from_outcomes():
     results = pennies.analyse(
         pennies.simulate(matcher="wsls:win_stay=0.3,lose_switch=0.7", non_matcher="coin")[::2]

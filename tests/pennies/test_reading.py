@@ -78,6 +78,8 @@ SAVED = {
     "names": text(header=[" WHO", "Block ", "Trial", " Hand ", "WON"]),
     "spaces": text().replace(",", " , "),
     "case": text().replace("left", "LEFT", 5).replace("Ann", "ANN", 3),
+    "accents": text().replace("ö", "o\N{COMBINING DIAERESIS}", 3),
+    "padding": text().replace("Ann", "Ann\0", 3),
     "empty columns": text().replace("\n", ",,\n"),
     "reversed": text(ROWS[::-1]),
     "in text order": text(sorted(ROWS, key=lambda row: str(row[2]))),

@@ -70,8 +70,14 @@ def statistics(a, r, o):
         credit.append((2 * r[t] - 1) * (a[t] - before[t - 10]) - mean)
         mean += credit[-1] / (t + 10)
     credit = np.array(credit)
-    surprise = np.array([a[t] - a[t:].mean() for t in trials[10:]])
-    products = [credit[:-k] * surprise[k:] for k in range(1, 11)]
+    odds, policy = np.array([a[t:].mean() for t in trials]), [share]
+    for choice in a:
+        policy.append(0.9 * policy[-1] + 0.1 * choice)
+    slopes, products = [], 0
+    for k in range(1, 11):
+        cue, drift = credit[: -k - 1], policy[11 : -k - 1] - odds[10 + k : -1]
+        slopes.append(np.linalg.lstsq(np.c_[cue, drift], (a - odds)[10 + k : -1])[0][0])
+        products += slopes[-1] * np.linalg.lstsq(drift[:, None], cue)[1][0]
     lengths, c = (10, 30, 50, 60, 90, 180), a - share
     return {
         "fluctuation": [math.sqrt(np.mean((boxcar(a, k) - share) ** 2)) for k in lengths],
@@ -83,7 +89,7 @@ def statistics(a, r, o):
         "variation_after_win": around(variation, np.flatnonzero(r), 1),
         "wsls": follows.mean(),
         "balanced_wsls": follows[9:][(before >= 0.495) & (before <= 0.505)].mean(),
-        "covariance": np.concatenate(products).mean(),
-        "kernel": [p.sum() / np.sum(credit[: len(p)] ** 2) for p in products],
+        "covariance": products / sum(n - 11 - k for k in range(1, 11)),
+        "kernel": slopes,
         "rotation": [rotation(k) for k in lengths],
     }

@@ -20,7 +20,7 @@ for job, names in OUTPUTS.items():
         log:
             PATHS.stored("logs", f"pennies-{job}.log"),
         localrule: True
-        threads: workflow.cores or 1
+        threads: 1 if PLAN.workers.cluster else workflow.cores
         params:
             job=job,
         message:
