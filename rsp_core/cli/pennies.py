@@ -1,5 +1,6 @@
 """The `rsp pennies` commands."""
 
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -165,6 +166,10 @@ def fit(files: tuple[Path, ...], out: Path, models: tuple[str, ...], **options: 
 
 
 def _spare(files: Sequence[Path], out: Path, names: Sequence[str]) -> None:
+    """Before any long work: the results can be written, and will replace no data."""
+    nearest = next(filter(Path.exists, (out, *out.absolute().parents)))
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise ValueError(f"cannot write in {nearest}; change --out")
     for taken in filter(Path.exists, (out / name for name in names)):
         if any(map(taken.samefile, files)):
             raise ValueError(f"the results would replace {taken}, which is data; change --out")

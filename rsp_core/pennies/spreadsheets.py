@@ -65,5 +65,6 @@ def write_tables(tables: Mapping[str, pd.DataFrame], workbook: Path) -> None:
             sheet.freeze_panes(1, 1)
             sheet.set_column(0, table.shape[1], 18)
             sheet.write_row(0, 0, list(table))
-            for number, row in enumerate(table.to_numpy(object, na_value=None), 1):
+            cells = table.astype(object).where(table.notna(), None)
+            for number, row in enumerate(cells.itertuples(index=False), 1):
                 sheet.write_row(number, 0, row)

@@ -68,6 +68,8 @@ def _run(opening: AbstractContextManager[Record], path: Path, pause: object) -> 
     elif path.exists():
         command = shlex.join(["rsp", "pennies", "play", "--resume", str(path)])
         print(f"Stopped after turn {record.played:,}, with every turn saved. To go on: {command}")
+    else:
+        print("Stopped before the first turn, so nothing is saved.")
     return path
 
 

@@ -44,6 +44,7 @@ def test_bad_input_writes_nothing_and_data_are_never_replaced():
     Path("summary.csv").write_text(content := "choice,reward\nH,1\nT,0\nH,0\nT,1\nedge,1\n")
     analyse = "rsp", "pennies", "analyse", "summary.csv", "--out"
     assert "summary.csv, row 6" in call(*analyse, "out", fails=True)
+    assert "cannot write in" in call(*analyse, "summary.csv/out", fails=True)
     assert "which is data" in call(*analyse, ".", fails=True)
     assert [path.read_text() for path in Path().iterdir()] == [content]
 

@@ -101,7 +101,7 @@ def test_an_interrupted_game_resumes(start, how):
 
 def test_a_game_with_no_turn_leaves_no_file(start):
     terminal = start(*PAIR)
-    os.write(terminal.master, b"\x03")
+    terminal.press("\x03", "before the first turn")
     assert terminal.process.wait() == 0
     assert not Path("game.csv").exists()
 
