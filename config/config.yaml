@@ -139,7 +139,7 @@ onsets:
     payoffs: [1, 1, 1]
     form: paper
 
-# Oh and Loewenstein's matching pennies, in results/pennies/. The study's data are not public, so
+# Oh and Loewenstein's matching pennies, in results/pennies/. The study's data are not available, so
 # these pairs are simulated. For your own data, put `files` and any column names here instead.
 pennies:
   matcher: one_trial

@@ -44,7 +44,7 @@ def show_plan(path: Path) -> None:
         click.echo(
             "\nEstimates of what is left to do. Memory is for each core; disk is at its peak."
         )
-    if others := len(config.requests) - len(config.sweeps):
+    if others := len(config.requests) - len(config.sweeps) + bool(config.pennies):
         click.echo(f"Entries that play no agents are not estimated. The config has {others}.")
     if catalogue.shards or catalogue.damaged:
         surplus = find_surplus(config.layout, list(config.sweeps.values()), catalogue)

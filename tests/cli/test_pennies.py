@@ -99,3 +99,10 @@ def test_the_workflow_simulates_pairs_by_default(write_config):
 def test_a_bad_section_is_named(section, message):
     with pytest.raises(ValueError, match=f"my.yaml, pennies: .*{message}"):
         read_config(configure(**section))
+
+
+def test_the_manuals_python_runs():
+    manual = (Path(__file__).parents[2] / "docs" / "pennies.md").read_text()
+    code = manual.split("```python\n")[1].split("```")[0]
+    subprocess.run([sys.executable, "-W", "error", "-c", code], check=True)
+    assert pd.read_csv("out/comparison.csv").best_by_bic.tolist() == [20, 20]
