@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 
+from benchmarks.timing import timed
 from rsp_core import pennies
 from rsp_core.pennies.defaults import STARTS
 from rsp_core.pennies.peaks import starting_points
@@ -56,12 +57,6 @@ LOOPS = {
     "accumulating": (study, True),
     "rescorla_wagner": (rescorla_wagner,),
 }
-
-
-def timed(function, *arguments, **options):
-    begin = time.process_time()
-    result = function(*arguments, **options)
-    return time.process_time() - begin, result
 
 
 def plain_fit(model, player):

@@ -5,12 +5,12 @@ python -m benchmarks.theory_speed
 
 import subprocess
 import sys
-import time
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 import rsp_core as rsp
+from benchmarks.timing import timed
 from rsp_core.theory import collocation
 from rsp_core.theory.delay import TOLERANCE
 from tests.theory.chain import Chain
@@ -40,12 +40,6 @@ begin = time.process_time()
 status = open("/proc/self/status").read()
 print(time.process_time() - begin, status.split("VmHWM:")[1].split()[0])
 """
-
-
-def timed(function, *arguments, **options):
-    begin = time.process_time()
-    result = function(*arguments, **options)
-    return time.process_time() - begin, result
 
 
 def ours(**run):

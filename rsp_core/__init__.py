@@ -1,6 +1,6 @@
 """Rock-scissors-paper with finite memory: simulation, theory, sweeps and analysis."""
 
-# Lazy, so that a workflow job does not wait for libraries that it never calls.
+# Lazy, like the names in `pennies`, so that a job never waits for a library that it does not call.
 from rsp_core import pennies
 lazy from rsp_core.analysis.compare_estimators import compare_estimators
 lazy from rsp_core.analysis.estimate import estimate

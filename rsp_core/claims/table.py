@@ -9,18 +9,17 @@ import xarray as xr
 from rsp_core.claims import sources
 from rsp_core.claims.evidence import Untested
 from rsp_core.claims.verdict import Claim
+from rsp_core.pennies.spreadsheets import ENCODING
 from rsp_core.runtime.drafts import atomically
 from rsp_core.sweep.config import Config
 
 _COLUMNS = "claim", "paper", "ours", "error", "verdict", "relation", "data"
-# Without the mark, spreadsheets do not read the file as UTF-8.
-_ENCODING = "utf-8-sig"
 
 
 def write_claims(config: Config) -> None:
     with (
         atomically(config.layout.claims) as draft,
-        draft.open("w", encoding=_ENCODING, newline="") as file,
+        draft.open("w", encoding=ENCODING, newline="") as file,
     ):
         table = csv.DictWriter(file, _COLUMNS)
         table.writeheader()
@@ -34,7 +33,7 @@ def read_claims(config: Config) -> list[dict[str, str]]:
     """None if the config has nothing to check, whatever another has left in the folder."""
     if not sources.names(config):
         return []
-    with config.layout.claims.open(encoding=_ENCODING, newline="") as file:
+    with config.layout.claims.open(encoding=ENCODING, newline="") as file:
         return list(csv.DictReader(file))
 
 

@@ -205,7 +205,7 @@ def agents_axis(agents: object) -> Axis:
 
 
 def seed_axis(seed: object) -> Axis:
-    return axis("seed", seed, partial(values.whole, least=0, most=values.MAX_SEED))
+    return axis("seed", seed, values.seed)
 
 
 def axis(name: str, value: Any, check: Callable[[str, Any], Hashable]) -> Axis:

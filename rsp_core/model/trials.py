@@ -24,5 +24,5 @@ def check_trials(memory: object, p0: object, p1: object, sequences: object, seed
         values.proportion("p0", p0),
         values.proportion("p1", p1),
         values.whole(f"sequences (at memory {length:,})", sequences, 2, _MOST_DRAWS // length),
-        values.whole("seed", seed, 0, values.MAX_SEED),
+        values.seed("seed", seed),
     )

@@ -62,6 +62,10 @@ def whole(name: str, value: object, least: int, most: int) -> int:
     return result
 
 
+def seed(name: str, value: object) -> int:
+    return whole(name, value, 0, MAX_SEED)
+
+
 def positive(name: str, value: object) -> float:
     return number(name, value, "a number above 0", lambda x: x > 0)
 

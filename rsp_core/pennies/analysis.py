@@ -9,9 +9,10 @@ import pandas as pd
 import xarray as xr
 from scipy.special import bdtr
 
+from rsp_core.model import values
 from rsp_core.pennies import datasets, defaults
 from rsp_core.pennies.boxcars import Boxcars, boxcars
-from rsp_core.pennies.options import check_seed, check_surrogates
+from rsp_core.pennies.options import check_surrogates
 from rsp_core.pennies.reading import read
 from rsp_core.pennies.sequences import POOLED, Sequences, arrange
 from rsp_core.pennies.significance import QUANTITIES, Family
@@ -36,7 +37,7 @@ def analyse(
     `trials` and any further options are as for `read`. Each statistic goes along `quantity`:
     observed, chance, chance_sd, z, p and corrected_p. Those of the group begin with `group_`.
     """
-    surrogates, seed = check_surrogates(surrogates), check_seed(seed)
+    surrogates, seed = check_surrogates(surrogates), values.seed("seed", seed)
     threads = thread_count(workers)
     table = read(trials, **columns)
     data = arrange(table)
@@ -79,10 +80,10 @@ def _pooled(shuffles: Iterator[Shuffles], conditions: bool) -> dict[int, tuple[S
     pools: dict[int, Sums] = {}
     seen: list[tuple[int, Sums]] = []
     for each in shuffles:
-        condition = each.unit.condition
+        condition, parts = each.unit.condition, each.sums()
         for pool in (0, condition + 1) if conditions else (0,):
             own = pools.setdefault(pool, Sums.zeros(each.samples))
-            for mirror, sums in each.sums().items():
+            for mirror, sums in parts.items():
                 own.array += sums.array
                 if mirror is not None and (pool == 0 or mirror == condition):
                     seen.append((pool, sums))

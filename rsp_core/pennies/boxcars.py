@@ -29,7 +29,7 @@ def boxcars(data: Sequences) -> Boxcars:
     lengths = compiled("_surrogates").lengths
     known = data.opponent != UNKNOWN
     breaks = (data.ages == 0) | ~np.roll(known, 1)
-    known_ages = np.where(known, ages(breaks, np.arange(len(known), dtype=np.int32)), -1)
+    known_ages = np.where(known, ages(breaks), -1)
     policy, other = (
         _means(data.choices, data.ages, lengths),
         _means(data.opponent, known_ages, lengths),

@@ -58,7 +58,7 @@ def fit(
 
     def fit_one(unit: Unit, column: int) -> Task:
         model, index = search.models[column], (unit.player, unit.condition, column)
-        size, slots = len(data.choices[unit.span]), list(map(names.index, model.names))
+        size, slots = unit.size, list(map(names.index, model.names))
         *_, likelihood = stages = _stages(data, unit, model)
         tops = yield from peaks.find_peaks(stages, model, points[column], size)
         found["log_likelihood"][index], found["estimate"][index][slots] = _, best = tops[0]
@@ -109,7 +109,7 @@ def _stages(
 ) -> list[Any]:
     """The likelihoods of a player's first trials, each of twice as many, and the last of all."""
     bounds, span = [parameter.bounds for parameter in model.parameters], unit.span
-    size, likelihood = span.stop - span.start, compiled("_learning").Likelihood
+    size, likelihood = unit.size, compiled("_learning").Likelihood
     arrays = data.choices[span], data.wins[span], data.ages[span], np.full(size, counted, np.int8)
     return [
         likelihood(model.rule, bounds, *(array[: size >> halvings] for array in arrays))
@@ -123,7 +123,7 @@ def _dataset(
     dims = "player", "condition", "model", "parameter"
     trials = np.zeros(data.missed.shape, np.int64)
     for unit in data.units:
-        trials[unit[:2]] = len(data.choices[unit.span])
+        trials[unit[:2]] = unit.size
     free = np.array([len(model.parameters) for model in search.models])
     deviance = -2 * found["log_likelihood"]
     found |= {"trials": trials, "missed": data.missed, "aic": deviance + 2 * free}

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from rsp_core.model import values
 from rsp_core.pennies.defaults import MAX_TRIALS
-from rsp_core.pennies.options import check_seed
 
 
 class Row(NamedTuple):
@@ -41,7 +40,7 @@ class Settings(NamedTuple):
             values.whole("turns", turns, 1, MAX_TRIALS // 2),
             values.proportion("win_if_equal", equal),
             values.proportion("win_if_different", different),
-            check_seed(seed),
+            values.seed("seed", seed),
         )
         if settings.win_if_equal < settings.win_if_different:
             raise ValueError(

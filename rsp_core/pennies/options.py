@@ -7,10 +7,6 @@ from rsp_core.pennies.defaults import MAX_SURROGATES, MIN_SURROGATES
 from rsp_core.pennies.models import Model, find_models
 
 
-def check_seed(seed: object) -> int:
-    return values.whole("seed", seed, 0, values.MAX_SEED)
-
-
 def check_surrogates(surrogates: object) -> int:
     return values.whole("surrogates", surrogates, MIN_SURROGATES, MAX_SURROGATES)
 
@@ -27,7 +23,7 @@ class Search(NamedTuple):
             find_models(models),
             values.whole("starts", starts, 1, 10_000),
             values.whole("folds", folds, 0, 100),
-            check_seed(seed),
+            values.seed("seed", seed),
         )
         if search.folds == 1:
             raise ValueError(values.complaint("folds", folds, "at least 2, or 0 for none"))

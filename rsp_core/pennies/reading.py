@@ -54,7 +54,7 @@ def read(source: Any, **options: Any) -> pd.DataFrame:
     return trials
 
 
-def paths_of(source: Any) -> list[Path]:
+def _paths(source: Any) -> list[Path]:
     listed = source if values.is_list(source) else [source]
     paths = list(listed)
     if not paths or not all(isinstance(path, str | os.PathLike) for path in paths):
@@ -69,9 +69,10 @@ def _sheets(source: Any, columns: Columns) -> list[tuple[Sheet, str]]:
         source = source.to_dataframe()
     if isinstance(source, pd.DataFrame):
         return [(from_frame(source, columns), "player")]
-    paths = paths_of(source)
+    paths = _paths(source)
     sheets: list[Sheet] = []
     seen: dict[object, Path] = {}
+    trials = 0
     for path in paths:
         if not path.is_file():
             raise FileNotFoundError(f"{path} is not a file")
@@ -81,7 +82,8 @@ def _sheets(source: Any, columns: Columns) -> list[tuple[Sheet, str]]:
         if same in seen:
             raise ValueError(f"{path} is the same as {seen[same]}; give it once")
         seen[same] = path
-        if sum(len(each.rows) for each in sheets) > MAX_TRIALS:
+        trials += len(sheet.rows)
+        if trials > MAX_TRIALS:
             raise ValueError(f"the files have more than the limit of {MAX_TRIALS:,} trials")
     return list(zip(sheets, _short_names(paths), strict=True))
 
@@ -102,7 +104,7 @@ def _short_names(paths: Sequence[Path]) -> list[str]:
 
 
 def _name_rows(sheet: Sheet, name: str) -> Sheet:
-    same = Cells(np.zeros(len(sheet.rows), np.int32), [name])
+    same = sheet.constant(name)
     origin = {"file": same} if "player" in sheet.columns else {"player": same}
     return sheet._replace(columns=sheet.columns | origin)
 
@@ -145,8 +147,7 @@ def _only_trials(sheet: Sheet) -> Sheet:
 
 def _labels(sheets: Sequence[Sheet]) -> dict[str, Any]:
     def names(key: str, absent: str) -> pd.Categorical[str]:
-        blanks = [Cells(np.zeros(len(sheet.rows), np.int32), [absent]) for sheet in sheets]
-        return cells.names([s.columns.get(key, b) for s, b in zip(sheets, blanks, strict=True)])
+        return cells.names([s.columns.get(key) or s.constant(absent) for s in sheets])
 
     conditions = any("condition" in sheet.columns for sheet in sheets)
     return {
@@ -160,7 +161,7 @@ def _labels(sheets: Sequence[Sheet]) -> dict[str, Any]:
 def _sequences(sheet: Sheet, several_files: bool) -> Cells:
     """No sequence spans two files."""
     wanted = ("file", "sequence") if several_files else "sequence"
-    joined = Cells(np.zeros(len(sheet.rows), np.int32), [""])
+    joined = sheet.constant("")
     for key in sorted(key for key in sheet.columns if key.startswith(wanted)):
         codes, texts = sheet.columns[key]
         combined, pairs = pd.factorize(joined.codes.astype(np.int64) * len(texts) + codes)

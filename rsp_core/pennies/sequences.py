@@ -1,14 +1,14 @@
 """A table of trials as the arrays that the kernels take."""
 
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from rsp_core.pennies.cells import UNKNOWN
-from rsp_core.pennies.defaults import MAX_CONDITIONS, MAX_UNITS, ROLES
+from rsp_core.pennies.defaults import MAX_CONDITIONS, MAX_UNITS
 
 POOLED = "all conditions"
 
@@ -23,6 +23,10 @@ class Unit(NamedTuple):
     @property
     def span(self) -> slice:
         return slice(self.sequences[0].start, self.sequences[-1].stop)
+
+    @property
+    def size(self) -> int:
+        return int(self.span.stop - self.span.start)
 
 
 class Sequences(NamedTuple):
@@ -46,6 +50,8 @@ def arrange(trials: pd.DataFrame) -> Sequences:
     def numbers(key: str) -> NDArray[np.int8]:
         if key not in trials:
             return np.full(len(trials), UNKNOWN, np.int8)
+        if key == "role":  # The matcher's code is 1.
+            return trials[key].cat.codes.to_numpy().astype(np.int8)
         return trials[key].to_numpy(np.int8, na_value=UNKNOWN)
 
     players = trials["player"].cat.categories.tolist()
@@ -68,12 +74,10 @@ def arrange(trials: pd.DataFrame) -> Sequences:
         raise ValueError(
             "no trial follows another, so all count as missed; are they numbered by 1?"
         )
-    index = np.arange(len(rows), dtype=np.int32)
     units: dict[tuple[int, int], list[slice]] = {}
     for begin, end in pairwise([*np.flatnonzero(begins).tolist(), len(rows)]):
         key = int(player[rows[begin]]), int(condition[rows[begin]])
         units.setdefault(key, []).append(slice(begin, end))
-    matcher = numbers("role") if "role" not in trials else _matchers(trials["role"])
     return Sequences(
         players,
         conditions,
@@ -83,18 +87,15 @@ def arrange(trials: pd.DataFrame) -> Sequences:
         rows,
         numbers("choice")[rows],
         wins[rows],
-        ages(breaks, index),
+        ages(breaks),
         numbers("opponent")[rows],
-        matcher[rows],
+        numbers("role")[rows],
     )
 
 
-def ages(breaks: NDArray[np.bool_], index: NDArray[np.int32]) -> NDArray[np.int32]:
+def ages(breaks: NDArray[np.bool_]) -> NDArray[np.int32]:
+    index = np.arange(len(breaks), dtype=np.int32)
     return index - np.maximum.accumulate(index * breaks)
-
-
-def _matchers(role: pd.Series[Any]) -> NDArray[np.int8]:
-    return np.where(role.isna(), UNKNOWN, role == ROLES[0]).astype(np.int8)
 
 
 def _conditions(

@@ -14,6 +14,7 @@ lazy import python_calamine as calamine
 
 from rsp_core.pennies.columns import Columns, fold
 from rsp_core.pennies.defaults import MAX_TRIALS
+from rsp_core.pennies.spreadsheets import ENCODING
 
 _WORKBOOKS = ".xlsx", ".xlsm", ".xls", ".ods"
 _DELIMITERS = ",;\t"
@@ -44,6 +45,9 @@ class Sheet(NamedTuple):
     def only(self, kept: NDArray[np.bool_]) -> Sheet:
         columns = {key: Cells(c.codes[kept], c.texts) for key, c in self.columns.items()}
         return Sheet(self.name, self.rows[kept], columns)
+
+    def constant(self, text: str) -> Cells:
+        return Cells(np.zeros(len(self.rows), np.int32), [text])
 
     def fault(self, index: int, cause: str) -> ValueError:
         return ValueError(f"{self.name}, row {self.rows[index]}: {cause}")
@@ -85,7 +89,7 @@ def from_file(path: Path, columns: Columns) -> Sheet:
 
 
 def _lines(path: Path, delimiter: str, strict: bool) -> NumberedRows:
-    with path.open(encoding="utf-8-sig", newline="") as file:
+    with path.open(encoding=ENCODING, newline="") as file:
         reader = csv.reader(file, delimiter=delimiter, skipinitialspace=True, strict=strict)
         number = 0
         try:

@@ -52,8 +52,7 @@ def simulate(
 
 
 def play_pairs(pairing: Pairing) -> pd.DataFrame:
-    *agents, pairs, settings = pairing
-    matcher, other = pairing.matcher, pairing.non_matcher
+    matcher, other, pairs, settings = pairing
     play = compiled("_learning").play
     played = np.concatenate(
         [
@@ -66,7 +65,7 @@ def play_pairs(pairing: Pairing) -> pd.DataFrame:
     games = [f"sim-{batch}-{pair + 1}" for pair in range(pairs)]
     game = np.arange(pairs).repeat(2 * settings.turns)
     side = np.tile([0, 1], len(played))
-    models = list(map(str, agents))
+    models = [str(matcher), str(other)]
 
     def named(names: list[str], index: np.ndarray) -> pd.Categorical[str]:
         return pd.Categorical(names, list(dict.fromkeys(names))).take(index)

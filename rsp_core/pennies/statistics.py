@@ -64,9 +64,7 @@ class Sums:
         return product - share * response, np.where(rest > _NOTHING * square, rest, np.nan)
 
     def response(self, cue: str) -> Array:
-        product, square = self.regression(cue)
-        score: Array = product / np.sqrt(square)
-        return score
+        return _score(*self.regression(cue))
 
     def spread(self, cue: str) -> Array:
         return np.sqrt(self.regression(cue)[1])
@@ -88,6 +86,11 @@ class Statistic(NamedTuple):
     unit: Callable[[Sums], Array] | None = None
     baseline: Callable[[Sums], Array] | None = None  # A level that chance takes from the player.
     one_sided: bool = False
+
+
+def _score(product: Array, square: Array) -> Array:
+    score: Array = product / np.sqrt(square)
+    return score
 
 
 def _variance(s: Sums) -> Array:
@@ -185,7 +188,7 @@ STATISTICS = (
         "covariance of reward × eligibility with the later change in p",
         None,
         lambda s: s.over_lags()[0] / s["kernel_pairs"],
-        lambda s: s.over_lags()[0] / np.sqrt(s.over_lags()[1]),
+        lambda s: _score(*s.over_lags()),
     ),
     Statistic(
         "kernel",

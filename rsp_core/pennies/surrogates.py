@@ -29,8 +29,7 @@ class Shuffles:
 
     def tasks(self) -> Iterator[Task]:
         """They fill different samples, so may run side by side."""
-        span = self.unit.span
-        step = max(1, _NUMBERS_AT_ONCE // (self.kernel.width * (span.stop - span.start)))
+        step = max(1, _NUMBERS_AT_ONCE // (self.kernel.width * self.unit.size))
         return (self._add(b, min(step, self.batches - b)) for b in range(0, self.batches, step))
 
     def sums(self) -> dict[int | None, Sums]:

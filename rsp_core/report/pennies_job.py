@@ -11,7 +11,7 @@ from rsp_core.sweep.pennies import Pennies
 def run_pennies(config: Config, job: str, threads: int) -> None:
     section = config.pennies or Pennies()
     # Before the files are read: if one changes meanwhile, the next workflow does this again.
-    digest = section.digest(job)
+    digest = section.digests()[job]
     trials = section.paths() or play_pairs(section.pairing())
     compute, write = (analyse, write_analysis) if job == "analyse" else (fit, write_fit)
     results = compute(trials, workers=threads, **section.options(job))

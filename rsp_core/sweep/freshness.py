@@ -36,10 +36,9 @@ def update_stamps(config: Config, waiting: Container[str]) -> None:
             _update(stamp, layout.result(name), current)
         if name in waiting:
             layout.ready(name).unlink()
-    for job, names in OUTPUTS.items():
-        paths = [layout.pennies / name for name in names]
-        current = _digest(paths[2]) == (config.pennies or Pennies()).digest(job)
-        current = current and all(map(Path.exists, paths))
+    for job, digest in (config.pennies or Pennies()).digests().items():
+        paths = [layout.pennies / name for name in OUTPUTS[job]]
+        current = _digest(paths[2]) == digest and all(map(Path.exists, paths))
         oldest = min(paths, key=os.path.getmtime) if current else paths[0]
         _update(layout.pennies_stamp(job), oldest, current)
     shown = layout.report.is_file() and config.digest().encode() in layout.report.read_bytes()

@@ -88,14 +88,17 @@ class Pennies(Section):
     def options(self, job: str) -> dict[str, Any]:
         return {key: getattr(self, key) for key in _OPTIONS[job]} | self.columns()
 
-    def digest(self, job: str) -> str:
-        """Identifies what a job's files should hold, by the data's content."""
+    def digests(self) -> dict[str, str]:
+        """They identify what each job's files should hold, by the data's content."""
         source: object = [(str(path), _content(path)) for path in self.paths()]
         if not self.files:
             matcher, other, *rest = self.pairing()
             source = str(matcher), str(other), rest
         versions = defaults.FORMAT_VERSION, defaults.METHODS_VERSION
-        return store.digest(repr((versions, source, self.options(job))).encode()).hex()
+        return {
+            job: store.digest(repr((versions, source, self.options(job))).encode()).hex()
+            for job in OUTPUTS
+        }
 
 
 def _content(path: Path) -> str:
