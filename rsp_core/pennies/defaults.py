@@ -19,7 +19,7 @@ ANALYSIS_FILES = (
 )
 FIT_FILES = "fit.html", "fit.xlsx", "fit.nc", "estimates.csv", "comparison.csv"
 FORMAT_VERSION = 1
-METHODS_VERSION = 1  # Raise it when the same trials give other results.
+METHODS_VERSION = 2  # Raise it when the same trials give other results.
 
 MAX_TRIALS = 10_000_000
 MAX_CONDITIONS = 20

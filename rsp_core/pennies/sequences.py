@@ -68,6 +68,8 @@ def arrange(trials: pd.DataFrame) -> Sequences:
     np.add.at(missed, (player, condition), lost)
 
     rows = np.flatnonzero(wins != UNKNOWN)
+    # A unit must be one span, and `read` sorts by no condition that is only inferred here.
+    rows = rows[np.lexsort((condition[rows], player[rows]))]
     begins = _changes(player[rows], condition[rows], sequence[rows])
     breaks = begins | (np.diff(trial[rows], prepend=0) != 1)
     if breaks.all() and not begins.all():
