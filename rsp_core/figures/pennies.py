@@ -6,6 +6,7 @@ import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import StepPatch
 from matplotlib.ticker import MaxNLocator
 
 from rsp_core.figures.style import COLOURS, new_figure
@@ -91,7 +92,10 @@ def _players(axes: Axes, results: xr.Dataset, name: str) -> None:
     observed, chance, spread = observed[order], chance[order], spread[order]
     edges = np.arange(len(x) + 1) + 0.5
     low, high = np.nan_to_num([chance - _BAND * spread, chance + _BAND * spread]).clip(0, 1)
-    axes.stairs(high, edges, baseline=low, fill=True, color=_CHANCE, linewidth=0)
+    # Not `stairs`, which finds its limits in a Python loop over the steps.
+    band = StepPatch(high, edges, baseline=low, color=_CHANCE, linewidth=0)
+    axes.add_artist(band)
+    axes.update_datalim(band.get_path().vertices)
     axes.plot(x[~found], observed[~found], "o", color=_GROUP, markersize=3.5)
     axes.plot(x[found], observed[found], "D", color=_FINDING, markersize=4)
     axes.use_sticky_edges = False

@@ -1,5 +1,6 @@
 """The study's eight analyses, for each player and for the group."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import batched, chain, groupby, product
 from typing import Any
@@ -49,9 +50,13 @@ def analyse(
     for player, shuffles in groupby(
         _shuffled(data, curves, samples, seed, threads), lambda each: each.unit.player
     ):
-        for pool, (own, fresh) in _pooled(shuffles, bool(data.conditions)).items():
+        pooled, seen = _pooled(shuffles, bool(data.conditions))
+        for pool, own in pooled.items():
             players.add((player, pool), own)
-            totals[pool].array += fresh.array
+            # Both players of a game show the same rotation, which the group must count once.
+            for sums, name in product(seen[pool], ROTATION_ROWS):
+                own[name][:] -= sums[name]
+            totals[pool].array += own.array
     for pool, total in enumerate(totals):
         group.add((pool,), total)
     players.finish()
@@ -72,27 +77,22 @@ def _shuffled(
             yield from wave
 
 
-def _pooled(shuffles: Iterator[Shuffles], conditions: bool) -> dict[int, tuple[Sums, Sums]]:
-    """By pool: one player's sums, and what they add to the group's.
-
-    Both players of a game show the same rotation, which the group must count once.
-    """
+def _pooled(
+    shuffles: Iterator[Shuffles], conditions: bool
+) -> tuple[dict[int, Sums], dict[int, list[Sums]]]:
+    """By pool: one player's sums, and the parts whose games were seen from the other side."""
     pools: dict[int, Sums] = {}
-    seen: list[tuple[int, Sums]] = []
+    seen: dict[int, list[Sums]] = defaultdict(list)
     for each in shuffles:
         condition, parts = each.unit.condition, each.sums()
         for pool in (0, condition + 1) if conditions else (0,):
-            own = pools.setdefault(pool, Sums.zeros(each.samples))
             for mirror, sums in parts.items():
-                own.array += sums.array
+                pools[pool] = Sums(sums.array + (pools[pool].array if pool in pools else 0))
                 if mirror is not None and (pool == 0 or mirror == condition):
-                    seen.append((pool, sums))
+                    seen[pool].append(sums)
     for own in pools.values():
         own["imbalance"][:] = (own["ones"] - own["trials"] / 2) ** 2 / own["trials"]
-    fresh = {pool: Sums(own.array.copy()) for pool, own in pools.items()}
-    for (pool, sums), name in product(seen, ROTATION_ROWS):
-        fresh[pool][name][:] -= sums[name]
-    return {pool: (own, fresh[pool]) for pool, own in pools.items()}
+    return pools, seen
 
 
 def _use_binomial(players: Family) -> None:

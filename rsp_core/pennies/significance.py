@@ -75,10 +75,12 @@ class Family:
 
 
 def _moments(value: Array) -> tuple[Array, Array]:
-    known = np.isfinite(value)
-    count = np.count_nonzero(known, axis=1)
-    mean = np.where(known, value, 0).sum(axis=1) / count
-    gaps = np.where(known, value - mean[:, None], 0)
+    unknown, gaps = ~np.isfinite(value), value.copy()
+    count = value.shape[1] - unknown.sum(axis=1, dtype=np.int32)
+    gaps[unknown] = 0
+    mean = gaps.sum(axis=1) / count
+    gaps -= mean[:, None]
+    gaps[unknown] = 0
     return mean, np.sqrt(np.vecdot(gaps, gaps) / count)
 
 
@@ -96,9 +98,9 @@ def _rank(score: Array, one_sided: NDArray[np.bool_]) -> _Ranked:
     """
     samples = score.shape[1]
     distance = score - score.mean(axis=1, keepdims=True)
-    distance = np.where(one_sided[:, None], distance, np.abs(distance))
+    np.abs(distance, out=distance, where=~one_sided[:, None])
     order = np.argsort(distance, axis=1)
-    rising = np.take_along_axis(distance, order, axis=1)
+    rising = distance.take(order + samples * np.arange(len(order))[:, None])
     fresh = np.diff(rising, axis=1, prepend=-np.inf) > _TIE * np.abs(score).max(axis=1)[:, None]
     first = np.maximum.accumulate(fresh * np.arange(samples), axis=1)  # Of the samples that tie.
     key = (first - samples).astype(np.float64)
@@ -106,7 +108,6 @@ def _rank(score: Array, one_sided: NDArray[np.bool_]) -> _Ranked:
     tail = np.take_along_axis(rising, first[:, -size:], axis=1)
     tail = tail - tail[:, :1]
     key[:, -size:] += np.nan_to_num(tail / tail.sum(axis=1, keepdims=True)) / 2
-    extremeness = np.empty_like(key)
-    np.put_along_axis(extremeness, order, key, axis=1)
-    real = extremeness[:, 0]
-    return _Ranked(-np.floor(real) / samples, real, extremeness.max(axis=0))
+    real, extremes = key[order == 0], np.full(samples, -np.inf)
+    np.maximum.at(extremes, order.ravel(), key.ravel())
+    return _Ranked(-np.floor(real) / samples, real, extremes)

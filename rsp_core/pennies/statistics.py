@@ -41,6 +41,7 @@ def axes() -> dict[str, list[int]]:
 class Sums:
     def __init__(self, array: Array) -> None:
         self.array = array
+        self._regressions: dict[str, tuple[Array, Array]] = {}
 
     @classmethod
     def zeros(cls, samples: int) -> Sums:
@@ -56,12 +57,16 @@ class Sums:
     def regression(self, cue: str) -> tuple[Array, Array]:
         """The sums of cue × surprise and of cue², once the drift is taken out of both.
 
-        The first is made of fair bets on a coin, whatever its opponent does.
+        The first is made of fair bets on a coin, whatever its opponent does. They are kept,
+        so ask only once all is added.
         """
-        product, square, overlap, response, drift = (self[cue][i::5] for i in range(5))
-        share = np.where(drift > 0, overlap / drift, 0)
-        rest = square - share * overlap
-        return product - share * response, np.where(rest > _NOTHING * square, rest, np.nan)
+        if cue not in self._regressions:
+            product, square, overlap, response, drift = (self[cue][i::5] for i in range(5))
+            share = np.where(drift > 0, overlap / drift, 0)
+            rest = square - share * overlap
+            rest[rest <= _NOTHING * square] = np.nan
+            self._regressions[cue] = product - share * response, rest
+        return self._regressions[cue]
 
     def response(self, cue: str) -> Array:
         return _score(*self.regression(cue))

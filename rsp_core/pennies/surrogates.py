@@ -33,8 +33,9 @@ class Shuffles:
         return (self._add(b, min(step, self.batches - b)) for b in range(0, self.batches, step))
 
     def sums(self) -> dict[int | None, Sums]:
+        lanes = np.dtype((np.void, 8 * self.kernel.width))  # Moved as one item, which is faster.
         return {
-            mirror: Sums(part.swapaxes(0, 1).reshape(part.shape[1], -1)[:, : self.samples])
+            mirror: Sums(part.view(lanes)[..., 0].T.copy().view(np.float64)[:, : self.samples])
             for mirror, part in self.parts.items()
         }
 
