@@ -6,6 +6,7 @@ lazy from rsp_core.analysis.compare_estimators import compare_estimators
 lazy from rsp_core.analysis.estimate import estimate
 lazy from rsp_core.analysis.measure import UnsettledWarning, measure
 lazy from rsp_core.analysis.scaling import period_scaling
+lazy from rsp_core.files.opening import open_results
 lazy from rsp_core.model.game import Game
 lazy from rsp_core.simulation.evolve import evolve
 lazy from rsp_core.simulation.simulate import simulate
@@ -35,6 +36,7 @@ __all__ = [
     "limit_cycle",
     "mean_field",
     "measure",
+    "open_results",
     "pennies",
     "period_scaling",
     "response",

@@ -9,7 +9,7 @@ import xarray as xr
 from rsp_core.claims import sources
 from rsp_core.claims.evidence import Untested
 from rsp_core.claims.verdict import Claim
-from rsp_core.pennies.spreadsheets import ENCODING
+from rsp_core.files.escaping import ENCODING
 from rsp_core.runtime.drafts import atomically
 from rsp_core.sweep.config import Config
 

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from rsp_core.files.escaping import unescape
 from rsp_core.pennies.columns import fold, is_matcher
 from rsp_core.pennies.sheets import Cells, Sheet
-from rsp_core.pennies.spreadsheets import unescape
 
 UNKNOWN = -1
 _BAD = -2

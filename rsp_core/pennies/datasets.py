@@ -8,7 +8,8 @@ import pandas as pd
 import xarray as xr
 
 from rsp_core import __version__
-from rsp_core.pennies import defaults
+from rsp_core.files.versions import PENNIES_FORMAT_VERSION
+from rsp_core.files.writing import write_results
 from rsp_core.pennies.sequences import Sequences
 from rsp_core.runtime.drafts import atomically
 
@@ -24,7 +25,7 @@ def finish(
         simulated=("player", data.simulated, {"long_name": "whether the player is a model"}),
     )
     results.attrs = {
-        "format_version": defaults.FORMAT_VERSION,
+        "format_version": PENNIES_FORMAT_VERSION,
         "rsp_core_version": __version__,
         **{
             key: json.dumps(table.attrs[key], ensure_ascii=False) for key in ("choices", "excluded")
@@ -41,7 +42,5 @@ def with_conditions(results: xr.Dataset) -> xr.Dataset:
 
 
 def write_netcdf(results: xr.Dataset, path: Path) -> None:
-    numbers = [name for name in results.variables if results[name].dtype.kind in "if"]
-    encoding = {name: {"zlib": True, "complevel": 1} for name in numbers}
     with atomically(path) as draft:
-        results.to_netcdf(draft, engine="netcdf4", encoding=encoding)
+        write_results(results, draft, f"{path.stem} of matching pennies")

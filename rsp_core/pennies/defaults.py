@@ -18,7 +18,6 @@ ANALYSIS_FILES = (
     *("summary.csv", "conditions.csv", "group.csv"),
 )
 FIT_FILES = "fit.html", "fit.xlsx", "fit.nc", "estimates.csv", "comparison.csv"
-FORMAT_VERSION = 1
 METHODS_VERSION = 2  # Raise it when the same trials give other results.
 
 MAX_TRIALS = 10_000_000

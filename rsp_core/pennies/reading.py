@@ -12,13 +12,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from rsp_core.files.escaping import unescape
 from rsp_core.model import values
 from rsp_core.pennies import cells
 from rsp_core.pennies.cells import UNKNOWN
 from rsp_core.pennies.columns import Columns, fold, is_matcher
 from rsp_core.pennies.defaults import MAX_TRIALS, ROLES
 from rsp_core.pennies.sheets import Cells, Sheet, from_file, from_frame
-from rsp_core.pennies.spreadsheets import unescape
 
 
 def read(source: Any, **options: Any) -> pd.DataFrame:

@@ -11,13 +11,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rsp_core.files.escaping import ENCODING, escape, unescape
 from rsp_core.kernel.loader import compiled
 from rsp_core.model import values
 from rsp_core.pennies.columns import fold
 from rsp_core.pennies.defaults import ROLES
 from rsp_core.pennies.game import Row, Settings
 from rsp_core.pennies.models import Agent, find_agent
-from rsp_core.pennies.spreadsheets import ENCODING, escape, unescape
 
 MATCHER, NON_MATCHER = 0, 1
 _LONGEST_NAME = 60

@@ -12,9 +12,9 @@ import pandas as pd
 from numpy.typing import NDArray
 lazy import python_calamine as calamine
 
+from rsp_core.files.escaping import ENCODING
 from rsp_core.pennies.columns import Columns, fold
 from rsp_core.pennies.defaults import MAX_TRIALS
-from rsp_core.pennies.spreadsheets import ENCODING
 
 _WORKBOOKS = ".xlsx", ".xlsm", ".xls", ".ods"
 _DELIMITERS = ",;\t"

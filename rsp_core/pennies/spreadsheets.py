@@ -1,26 +1,14 @@
 """Writing tables so that a spreadsheet runs no name as a formula."""
 
 import os
-import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
 lazy import pandas as pd
 lazy import xlsxwriter
 
+from rsp_core.files.escaping import ENCODING, escape
 from rsp_core.runtime.drafts import atomically
-
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
-# Without the mark, spreadsheets do not read a file as UTF-8.
-ENCODING = "utf-8-sig"
-
-
-def escape(text: str) -> str:
-    return f"'{text}" if _FORMULA.match(text) else text
-
-
-def unescape(text: str) -> str:
-    return text.removeprefix("'") if _FORMULA.match(text) else text
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:

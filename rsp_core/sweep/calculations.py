@@ -3,6 +3,7 @@
 import xarray as xr
 
 from rsp_core.analysis.compare_estimators import distributions
+from rsp_core.files.writing import write_results
 from rsp_core.runtime.drafts import atomically
 from rsp_core.runtime.progress import progress_lines
 from rsp_core.sweep.plan import Plan
@@ -17,7 +18,7 @@ def write_calculation(plan: Plan, name: str) -> None:
     request = plan.config.requests[name]
     result = _calculate(request, name).assign_attrs(request.provenance())
     with atomically(plan.layout.result(name)) as draft:
-        result.to_netcdf(draft, engine="netcdf4")
+        write_results(result, draft, name)
         plan.require_latest()
 
 

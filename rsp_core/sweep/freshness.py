@@ -11,6 +11,7 @@ from pathlib import Path
 
 import netCDF4
 
+from rsp_core.files.opening import check_origin
 from rsp_core.sweep.config import Config
 from rsp_core.sweep.pennies import OUTPUTS, Pennies
 
@@ -20,11 +21,19 @@ def is_current(config: Config, sweep: str) -> bool:
 
 
 def _digest(path: Path) -> object:
+    """None for a file that is absent or damaged. One that no workflow wrote is an error."""
     try:
         with netCDF4.Dataset(path) as file:
-            return getattr(file, "digest", None)
+            attributes = {name: file.getncattr(name) for name in file.ncattrs()}
     except OSError:
         return None
+    try:
+        check_origin(path, attributes)
+        if "format_version" not in attributes:
+            raise ValueError(f"{path} was saved from Python")
+    except ValueError as error:
+        raise ValueError(f"{error}. It is not replaced; to go on, move it away") from None
+    return attributes.get("digest")
 
 
 def update_stamps(config: Config, waiting: Container[str]) -> None:

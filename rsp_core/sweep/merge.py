@@ -5,7 +5,6 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import IO
 
-import netCDF4
 import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
@@ -16,6 +15,7 @@ from rsp_core.analysis.measure import unsettled_notice, with_measures
 from rsp_core.analysis.noise import Floats
 from rsp_core.analysis.scaling import FEWEST_MEMORIES, period_scaling
 from rsp_core.analysis.slabs import slabs
+from rsp_core.files.writing import add_results, new_variable, write_results
 from rsp_core.model import labels
 from rsp_core.model.grid import Grid
 from rsp_core.runtime.drafts import atomically
@@ -69,13 +69,13 @@ def merge(plan: Plan, name: str) -> list[str]:
         result = result.assign(theory).assign_attrs(sweep.provenance())
         result = result.assign_coords(labels.times(grid) if kept else {})
         result = result.assign(mean_fields(grid, name) if sweep.mean_field else {})
-        result.to_netcdf(draft, engine="netcdf4")
+        write_results(result, draft, name)
         for variable, copy in ordered.items():
             _append(draft, variable, grid, result, copy, report)
         if grid.followed:
             with xr.open_dataset(draft, engine="netcdf4") as written:
                 estimates = estimate(written, move=sweep.move).load()
-            estimates.to_netcdf(draft, "a", engine="netcdf4")
+            add_results(estimates, draft)
         plan.require_latest()
     return list(filter(None, [unsettled_notice(cycles["settled"]), theory_notice]))
 
@@ -95,14 +95,7 @@ def _append(
     dimensions, kind = labels.layout(grid, name)
     shape = max(grid.samples), *grid.trajectories[name].values()
     runs = np.broadcast_to(False, tuple(grid.sizes.values()))
-    with netCDF4.Dataset(path, "a") as file:
-        variable = file.createVariable(name, np.dtype(kind).str, dimensions, fill_value=False)
-        variable.long_name = labels.LONG_NAMES[name]
-        variable.coordinates = " ".join(
-            str(key)
-            for key, coordinate in result.coords.items()
-            if key not in result.dims and set(coordinate.dims) <= set(dimensions)
-        )
+    with new_variable(path, name, labels.LONG_NAMES[name], dimensions, kind, result) as variable:
         ordered.seek(0)
         for slab in slabs(runs.shape, math.prod(shape)):
             count = np.size(runs[slab])

@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import Field
 
+from rsp_core.files.versions import PENNIES_FORMAT_VERSION
 from rsp_core.model import values
 from rsp_core.pennies import defaults
 from rsp_core.pennies.columns import Columns
@@ -94,7 +95,7 @@ class Pennies(Section):
         if not self.files:
             matcher, other, *rest = self.pairing()
             source = str(matcher), str(other), rest
-        versions = defaults.FORMAT_VERSION, defaults.METHODS_VERSION
+        versions = PENNIES_FORMAT_VERSION, defaults.METHODS_VERSION
         return {
             job: store.digest(repr((versions, source, self.options(job))).encode()).hex()
             for job in OUTPUTS

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from rsp_core.analysis import series
+from rsp_core.files.versions import FORMAT_VERSION
 from rsp_core.model.game import Game
 from rsp_core.model.grid import DEFAULT_START, Grid, make_grid
 from rsp_core.model.space import (
@@ -55,7 +56,7 @@ class Request(Section):
     def provenance(self) -> dict[str, object]:
         """The results file's attributes."""
         return {
-            "format_version": store.FORMAT_VERSION,
+            "format_version": FORMAT_VERSION,
             "config": self.as_json(),
             "digest": self.digest(),
         }

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rsp_core.analysis.noise import Floats
+from rsp_core.files.versions import FORMAT_VERSION
 from rsp_core.model.game import MOVES
 from rsp_core.model.values import not_negative
 from rsp_core.runtime.drafts import drafting, publish
@@ -83,7 +84,7 @@ def _define(file: netCDF4.Dataset, form: Form, runs: Runs) -> None:
         variable.set_var_chunk_cache(2**20)
 
     file.set_fill_off()
-    file.format_version = store.FORMAT_VERSION
+    file.format_version = FORMAT_VERSION
     by_memory = {"memory": len(form.memories)}
     if form.memories:
         file.createDimension("memory", len(form.memories))

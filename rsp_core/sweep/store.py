@@ -8,11 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rsp_core.analysis.series import MEASURES_VERSION
+from rsp_core.files.versions import FORMAT_VERSION
 from rsp_core.kernel.fingerprint import results_version
 from rsp_core.model.grid import Grid
 
-# Of results files and of the store. docs/files.md describes both.
-FORMAT_VERSION = 1
 KEY_BYTES = 16
 _KEYS_AT_ONCE = 2**16
 

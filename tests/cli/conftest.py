@@ -6,6 +6,7 @@ import xarray as xr
 
 import rsp_core as rsp
 from tests.cli.commands import RESULT
+from tests.files.stored import assert_stored
 
 # Four batches of about a second each.
 LONG = {"epsilon": (0.1, 0.2), "seed": (0, 1, 2, 3), "agents": 2000, "duration": 1e5}
@@ -38,6 +39,6 @@ def check_long_result():
     def check():
         stored = xr.load_dataset(RESULT)
         for name, variable in expected().items():
-            xr.testing.assert_identical(stored[name], variable)
+            assert_stored(stored[name], variable)
 
     return check

@@ -7,6 +7,7 @@ import xarray as xr
 import rsp_core as rsp
 from rsp_core.analysis import series
 from rsp_core.sweep import merge
+from tests.files.stored import assert_stored
 
 pytestmark = pytest.mark.filterwarnings("ignore::rsp_core.UnsettledWarning")
 
@@ -28,7 +29,7 @@ def test_a_results_file_equals_the_python_calls(run_sweep, simulate, small_piece
     stored = xr.load_dataset(run_sweep(**changes).layout.result("small"))
     runs = simulate(**{"epsilon": 0.1, "duration": 1000, **changes})
     for name, expected in {**runs, **rsp.measure(runs)}.items():
-        xr.testing.assert_identical(stored[name], expected)
+        assert_stored(stored[name], expected)
 
 
 def test_a_file_without_trajectories_has_its_measures_and_provenance(run_sweep, simulate):

@@ -5,6 +5,7 @@ import rsp_core as rsp
 from rsp_core.sweep import plan
 from rsp_core.sweep.config import read_config
 from rsp_core.sweep.workers import Workers
+from tests.files.stored import assert_stored
 
 pytestmark = pytest.mark.filterwarnings("ignore::rsp_core.UnsettledWarning")
 
@@ -36,7 +37,7 @@ def test_a_results_file_equals_the_python_calls(run_sweep, evolve, small_pieces,
     stored = xr.load_dataset(run_sweep(**{**MIX, **changes}).layout.result("small"))
     runs = evolve(**{"epsilon": 0.1, "duration": 1000, **changes})
     for name, expected in {**runs, **rsp.measure(runs)}.items():
-        xr.testing.assert_identical(stored[name], expected)
+        assert_stored(stored[name], expected)
         assert stored[name].dtype == expected.dtype
     xr.testing.assert_equal(rsp.measure(stored), rsp.measure(runs))
 

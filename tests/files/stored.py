@@ -1,0 +1,10 @@
+import xarray as xr
+
+CF = "ancillary_variables", "flag_values", "flag_meanings"
+
+
+def assert_stored(stored, expected):
+    """A file's variable is the call's, but for the attributes that the CF conventions add."""
+    stored = stored.copy()
+    stored.attrs = {key: value for key, value in stored.attrs.items() if key not in CF}
+    xr.testing.assert_identical(stored, expected)
