@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
+from rsp_core.analysis.repeats import average
 from rsp_core.claims.verdict import Value
-from rsp_core.figures.style import mean_and_error
 from rsp_core.model import values
 from rsp_core.model.game import as_game
 from rsp_core.model.grid import DEFAULT_START
@@ -65,7 +65,7 @@ def exact(value: Any) -> Value:
 
 def over_seeds(value: xr.DataArray) -> Value:
     require("seed" in value.dims and value.count() >= _FEWEST_SEEDS, f"{_FEWEST_SEEDS} seeds")
-    return Value(*map(float, mean_and_error(value)))
+    return Value(*map(float, average(value)[:2]))
 
 
 def share_of_seeds(flags: xr.DataArray) -> Value:

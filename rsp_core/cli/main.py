@@ -10,6 +10,7 @@ import click
 
 from rsp_core import __version__
 from rsp_core.cli.pennies import pennies
+from rsp_core.cli.results import plot, query
 lazy from rsp_core.cli import stock
 lazy from rsp_core.cli.errors import short_errors
 
@@ -28,7 +29,8 @@ def main() -> None:
     """Simulate rock-scissors-paper players with finite memory."""
 
 
-main.add_command(pennies)
+for command in pennies, plot, query:
+    main.add_command(command)
 
 
 @main.command()

@@ -4,11 +4,11 @@ from contextlib import ExitStack
 from importlib import import_module
 from types import ModuleType
 
-import matplotlib
 import xarray as xr
 
-from rsp_core.figures import sources, style
-from rsp_core.runtime.drafts import atomically
+from rsp_core.figures import sources
+from rsp_core.figures.saving import save, styled
+from rsp_core.files.opening import open_results
 from rsp_core.sweep.config import Config
 
 
@@ -20,13 +20,11 @@ def drawing(config: Config, name: str, results: xr.Dataset) -> ModuleType:
 
 def draw(config: Config, name: str) -> None:
     with ExitStack() as stack:
-        stack.enter_context(matplotlib.rc_context(style.SETTINGS))
+        stack.enter_context(styled())
         results, *companions = (
-            stack.enter_context(xr.open_dataset(path, engine="netcdf4"))
-            for path in sources.data(config, name)
+            stack.enter_context(open_results(path)) for path in sources.data(config, name)
         )
         module = drawing(config, name, results)
         figure = module.draw(results, *(companions if hasattr(module, "fits") else ()))
         for suffix in "png", "pdf":
-            with atomically(config.layout.figure(name, suffix)) as draft:
-                figure.savefig(draft)
+            save(figure, config.layout.figure(name, suffix))

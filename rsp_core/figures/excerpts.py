@@ -3,7 +3,6 @@
 import math
 from collections.abc import Hashable
 
-import numpy as np
 import xarray as xr
 
 from rsp_core.model.scales import onset_period
@@ -24,7 +23,9 @@ def ending(run: xr.Dataset, periods: float, most: int = _MOST_SAMPLES) -> dict[H
 
 
 def _extent(run: xr.Dataset, periods: float, most: int) -> tuple[int, int]:
-    guesses = run.period.item(), float(run.get("period_c", np.nan)), onset_period(run.memory.max())
-    period = next(filter(math.isfinite, guesses))
+    guesses = (
+        run[name].item() for name in ("period", "period_c") if name in run and run[name].size == 1
+    )
+    period = next(filter(math.isfinite, guesses), onset_period(run.memory.max()))
     length = min(int(run.time.count()), 1 + math.ceil(periods * period / run.interval.item()))
     return length, math.ceil(length / most)

@@ -3,6 +3,7 @@
 import xarray as xr
 from matplotlib.figure import Figure
 
+from rsp_core.analysis.repeats import average
 from rsp_core.figures import style, two_memories
 from rsp_core.model.game import as_game
 
@@ -37,13 +38,13 @@ def draw(results: xr.Dataset) -> Figure:
         ),
     ]:
         points = {**style.POINTS, "color": colour}
-        share.errorbar(long.ratio, *style.mean_and_error(value), **points, label=label)
+        share.errorbar(long.ratio, *average(value)[:2], **points, label=label)
     label = "predicted critical share"
     share.plot(long.ratio, long.critical_share, **style.PAPER_LINE, marker="_", label=label)
     share.set(ylabel=f"long-run share of {name}", title="Unequal payoffs favour the long memory")
     share.set_ylim(bottom=0)
     share.legend(fontsize="small")
-    survival.errorbar(long.ratio, *style.mean_and_error(surviving), **style.POINTS)
+    survival.errorbar(long.ratio, *average(surviving)[:2], **style.POINTS)
     survival.set(
         xlabel=f"largest win over smallest win, from game {style.literal(long.game[0].item())} "
         f"to {style.literal(long.game[-1].item())}",

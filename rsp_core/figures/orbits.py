@@ -32,19 +32,20 @@ def draw(results: xr.Dataset) -> Figure:
     panels = figure.subplots(games, rates, squeeze=False)
     for row, column in product(range(games), range(rates)):
         run = results.isel({"game": row, rate: column}, missing_dims="ignore")
-        _draw_orbit(panels[row, column], style.first_run(run))
+        run, axes = style.first_run(run), panels[row, column]
+        draw_orbit(axes, run)
+        axes.set_title(f"{style.describe(run, 'game')};  {style.learning_rate(run)}", size="small")
     style.heading(figure, panels[0, 0], "Orbits on the triangle of strategies")
     style.footnote(figure, style.fixed_parameters(results.isel(seed=0, missing_dims="ignore")))
     return figure
 
 
-def _draw_orbit(axes: Axes, run: xr.Dataset) -> None:
+def draw_orbit(axes: Axes, run: xr.Dataset) -> None:
     first, last = run.isel(excerpts.opening(run, _OPENING)), run.isel(excerpts.ending(run, _ENDING))
     triangle.frame(axes)
     axes.plot(*triangle.place(first.weight[:1]), "o", color="0.4", markersize=4, label="start")
     axes.plot(*triangle.place(first.weight), color="0.6", linewidth=0.7, label="first cycles")
     axes.plot(*triangle.place(last.weight), color=style.COLOURS[0], label="last cycles")
-    if "theory_weight" in run:
+    if "theory_weight" in run and "agents" in run.form:
         theory = triangle.place(last.theory_weight.sel(form="agents"))
         axes.plot(*theory, color=style.COLOURS[1], linewidth=0.7, label="delay equations")
-    axes.set_title(f"{style.describe(run, 'game')};  {style.learning_rate(run)}", size="small")

@@ -1,13 +1,20 @@
 """What all figures share."""
 
+import math
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
+import matplotlib
 import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
+from rsp_core.analysis.repeats import average
 from rsp_core.model.game import MOVES
+from rsp_core.query.texts import DIGITS, digits_for, printed
 
 # From the palettes of Okabe and Ito and of Paul Tol, which stay distinct under colour blindness.
 # The colours of the moves mean nothing else.
@@ -27,10 +34,56 @@ ESTIMATOR_LOOKS: dict[str, dict[str, Any]] = {
 RATES = "epsilon", "epsilon_m2", "epsilon_ratio"
 PAPER_LINE: dict[str, Any] = {"color": "0.4", "linestyle": ":", "linewidth": 1.2}
 POINTS: dict[str, Any] = {"marker": "o", "markersize": 3, "linewidth": 0.8, "color": COLOURS[0]}
+_SYMBOLS: dict[Hashable, str] = {
+    "memory": "m",
+    "epsilon": "ε",
+    "epsilon_m2": "εm²",
+    "epsilon_ratio": "ε/ε_c",
+    "agents": "L",
+    "rho": "ρ",
+    "kappa": "κ",
+}
 
 
 def new_figure(width: float, height: float) -> Figure:
     return Figure(figsize=(width, height), layout="constrained")
+
+
+def colours(count: int) -> Sequence[str]:
+    """Distinct ones for a few lines, and a gradient for many."""
+    if count <= len(COLOURS):
+        return COLOURS[:count]
+    return [
+        to_hex(colour) for colour in matplotlib.colormaps["viridis"](np.linspace(0, 0.9, count))
+    ]
+
+
+def each(results: xr.Dataset, dimensions: Sequence[Hashable]) -> Iterator[tuple[xr.Dataset, str]]:
+    """Every selected point along these dimensions, with a text that tells it from the others."""
+    named = [str(name) for name in dimensions if results.sizes[name] > 1]
+    results = results.assign_coords({name: results[name] for name in named})
+    digits = {name: digits_for(results[name]) for name in named}
+    for place in np.ndindex(*(results.sizes[name] for name in dimensions)):
+        part = results.isel(dict(zip(dimensions, place, strict=True)))
+        if all(part[name].notnull().any() for name in part.coords if results[name].ndim > 1):
+            yield part, ";  ".join(describe(part, name, digits[name]) for name in named)
+
+
+def is_label(values: xr.DataArray) -> bool:
+    return values.dtype.kind not in "iuf"
+
+
+def long_name(values: xr.DataArray) -> str:
+    return literal(values.attrs.get("long_name", values.name))
+
+
+def tick_each(axis: Axis, values: xr.DataArray) -> None:
+    """Label an axis on which these values lie at 0, 1, 2, …"""
+    ticks = np.arange(0, values.size, math.ceil(values.size / (12 if is_label(values) else 8)))
+    shown = values.values[ticks].tolist()
+    digits = digits_for(values[ticks]) if len({printed(x, 3) for x in shown}) < len(shown) else 3
+    slanted: dict[str, Any] = {"rotation": 30, "ha": "right"} if axis.axis_name == "x" else {}  # type: ignore[attr-defined]
+    axis.set_ticks(ticks, [_text(values.name, x, digits) for x in shown], **slanted)
 
 
 def varied(results: xr.Dataset) -> set[str]:
@@ -63,21 +116,17 @@ def over_seeds(results: xr.Dataset, name: str) -> tuple[xr.DataArray, xr.DataArr
     if "seed" not in value.dims:
         return value, own
     value = value.where(2 * value.count("seed") >= value.sizes["seed"])
-    mean, error = mean_and_error(value)
+    mean, error, _ = average(value)
     return mean, error.fillna(own.where(value.notnull()).mean("seed"))
 
 
-def mean_and_error(value: xr.DataArray) -> tuple[xr.DataArray, xr.DataArray]:
-    """Over the seeds that have a value."""
-    mean, count = value.mean("seed"), value.count("seed")
-    variance = ((value - mean) ** 2).sum("seed") / (count * (count - 1)).where(count > 1)
-    return mean, variance**0.5
+def bars(seeds: int) -> str:
+    return f"Bars: one standard error{f' over {seeds:,} seeds' if seeds > 1 else ''}."
 
 
 def caption(figure: Figure, results: xr.Dataset, *, averaged: bool = True, note: str = "") -> None:
     """State the fixed parameters, and what the error bars and gaps mean."""
-    seeds = results.sizes.get("seed", 1)
-    notes = f"Bars: one standard error{f' over {seeds:,} seeds' if averaged and seeds > 1 else ''}."
+    notes = bars(results.sizes.get("seed", 1) if averaged else 1)
     if unsettled := np.count_nonzero(~results.settled):
         notes += (
             f" No amplitude or period for {unsettled:,} of {results.settled.size:,} runs, which "
@@ -86,23 +135,17 @@ def caption(figure: Figure, results: xr.Dataset, *, averaged: bool = True, note:
     footnote(figure, f"{fixed_parameters(results)}\n{notes} {note}".rstrip())
 
 
-def fixed_parameters(results: xr.Dataset) -> str:
-    names = (
-        "game",
-        "mix" if "mix" in results else "memory",
-        *RATES,
-        "agents",
-        "rho",
-        "kappa",
-        "seed",
-    )
-    fixed = [
-        describe(results[[name]].isel(dict.fromkeys(results[name].dims, 0)), name)
-        for name in names
-        if name in results.coords and len(set(results[name].values.flat)) == 1
-    ]
-    start = ", ".join(f"{weight:g}" for weight in results.attrs["start"])
-    return f"{', '.join(fixed)}, start ({start})."
+def fixed_parameters(results: xr.Dataset, further: Iterable[Hashable] = ()) -> str:
+    memory = "mix" if "mix" in results else "memory"
+    fixed = []
+    for name in dict.fromkeys(("game", memory, *RATES, "agents", "rho", "kappa", "seed", *further)):
+        if name in results.coords:
+            values = results[name].values
+            if len(distinct := set(values[values == values].tolist())) == 1:
+                fixed.append(_described(name, *distinct))
+    if "start" in results.attrs:
+        fixed.append(f"start ({', '.join(f'{weight:g}' for weight in results.attrs['start'])})")
+    return f"{', '.join(fixed)}." if fixed else ""
 
 
 def heading(figure: Figure, axes: Axes, title: str) -> None:
@@ -133,17 +176,15 @@ def learning_rate(run: xr.Dataset) -> str:
     return f"ε = {run.epsilon.item():.3g}" + (f" = {ratio:.3g} $ε_c$" if np.isfinite(ratio) else "")
 
 
-def describe(results: xr.Dataset, name: str) -> str:
-    value = results[name].item()
-    symbols = {
-        "memory": "m",
-        "epsilon": "ε",
-        "epsilon_m2": "εm²",
-        "epsilon_ratio": "ε/ε_c",
-        "agents": "L",
-        "rho": "ρ",
-        "kappa": "κ",
-    }
-    text = f"{value:g}" if isinstance(value, float) else literal(value)
-    text = abridged(text) if name == "mix" else text
-    return f"{symbols[name]} = {text}" if name in symbols else f"{name} {text}"
+def describe(results: xr.Dataset, name: str, digits: int = DIGITS) -> str:
+    return _described(name, results[name].item(), digits)
+
+
+def _described(name: Hashable, value: object, digits: int = DIGITS) -> str:
+    text = _text(name, value, digits)
+    return f"{_SYMBOLS[name]} = {text}" if name in _SYMBOLS else f"{literal(name)} {text}"
+
+
+def _text(name: Hashable, value: object, digits: int) -> str:
+    text = literal(printed(value, digits))
+    return abridged(text) if name == "mix" else text

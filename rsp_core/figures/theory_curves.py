@@ -9,7 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from rsp_core.theory.onset import Status
+lazy from rsp_core.theory.onset import Status
 
 _WIDTH = 1.0
 _NOISE: Final = "--"

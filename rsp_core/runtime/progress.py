@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Lock
 
-from tqdm import tqdm
+lazy from tqdm import tqdm
 
 type Report = Callable[[float], None]
 

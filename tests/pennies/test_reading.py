@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rsp_core import pennies
-from rsp_core.pennies.spreadsheets import escape, unescape
+from rsp_core.files.escaping import escape, unescape
 
 HEADER = ["who", "block", "trial", "hand", "won"]
 ROWS = [

@@ -1,0 +1,1 @@
+"""Selecting from results files, and printing what is selected."""
