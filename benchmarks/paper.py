@@ -16,7 +16,7 @@ from contextlib import chdir, suppress
 import psutil
 from threadpoolctl import threadpool_limits
 
-from benchmarks.speed import load_baseline
+from benchmarks.baseline import load_baseline
 from benchmarks.workflow import CONFIG, rsp_run
 from rsp_core.cli import jobs
 from rsp_core.sweep import calculations, merge
@@ -86,7 +86,7 @@ def baseline_seconds(plan, baseline):
 
 
 def main():
-    baseline = load_baseline()
+    baseline = load_baseline().nanoseconds_per_pairing
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         wall, cpu, snakemake, peak = run_workflow()
         again = run_workflow()[0]

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rsp_core.kernel import streams
+from rsp_core.kernel import poisson
 from rsp_core.kernel.builds import Build, contest_bytes
-from rsp_core.kernel.loader import Loop, evolving_loop_class, following_loop_class, loop_class
+from rsp_core.kernel.loader import EvolvingLoop, FollowingLoop, Loop, compiled
 from rsp_core.kernel.rules import Kind, Rule, stakes
 from rsp_core.model.cohort import Cohort
 from rsp_core.model.game import Game
@@ -19,7 +20,7 @@ RESULTS_VERSION = 1
 # Pairings in a step: 15 ms of work for a population in cache, and some tenths of a second at worst.
 STEP = 2**21
 # Room for the lanes' rules, and for alignment.
-_HEADER_BYTES = 1024
+_HEADER_BYTES = 1088
 
 # Samples taken, and pairings played since the last of them.
 type Position = tuple[int, int]
@@ -52,15 +53,14 @@ class Playing:
         self._loop.mend()
 
     def __iter__(self) -> Iterator[float]:
-        if not self._loop.sampled:
+        loop, cohort = self._loop, self._cohort
+        if not loop.sampled:
             yield from self._fill()
-            self._loop.seed(streams.generator_state(self._cohort.seed, streams.PAIRINGS))
-            self._loop.advance(np.zeros(1, np.int64), self._step)
-        yield from self._advance()
+        while (before := max(1, loop.sampled)) < cohort.samples:
+            yield loop.advance(self._step) + (loop.sampled - before) * cohort.sample_work
 
     def _fill(self) -> Iterator[float]:
         loop, cohort = self._loop, self._cohort
-        loop.seed(streams.generator_state(cohort.seed, streams.MEMORIES))
         rock, _, paper = cohort.start
         begin = 0
         for memory, count in cohort.present.items():
@@ -71,28 +71,12 @@ class Playing:
                 yield cohort.setup_work * (end - begin) / cohort.agents
                 begin = end
 
-    def _advance(self) -> Iterator[float]:
-        loop, cohort = self._loop, self._cohort
-        counts = streams.pairing_counts(cohort.seed, cohort.pairings_per_sample, cohort.samples - 1)
-        end = 1
-        for left in counts:
-            begin, end = end, end + len(left)
-            left = left[loop.sampled - begin :]  # All of it, unless the runs have resumed.
-            left[:1] -= loop.played
-            while len(left):
-                before = int(left.sum())
-                taken = loop.advance(left, self._step)
-                left = left[taken:]
-                yield before - int(left.sum()) + taken * cohort.sample_work
-
 
 def play(
     build: Build, cohort: Cohort, rules: Sequence[Rule], outputs: Sequence[NDArray[np.float64]]
 ) -> Playing:
     """Runs that fill each rule's output with weights by (sample, move)."""
-    state = _state(build.state_bytes(cohort.memory, cohort.agents))
-    loop = loop_class(build)(state, cohort.memory, cohort.agents, rules, outputs, cohort.samples)
-    return Playing(loop, build, cohort, STEP)
+    return Playing(_loop("Loop", build, cohort, rules, outputs), build, cohort, STEP)
 
 
 def play_following(
@@ -106,11 +90,8 @@ def play_following(
     remembered_time: Sequence[NDArray[np.float64]],
 ) -> Playing:
     """The same, with further outputs for the agents that the cohort follows."""
-    memory, agents = cohort.memory, cohort.agents
-    state = _state(build.state_bytes(memory, agents))
-    loop = following_loop_class(build)(state, memory, agents, rules, weight, cohort.samples)
-    words = streams.generator_state(cohort.seed, streams.TIMES)
-    loop.follow(cohort.followed, cohort.interval, words, strategy, remembered_move, remembered_time)
+    loop: FollowingLoop = _loop("FollowingLoop", build, cohort, rules, weight)
+    loop.follow(cohort.followed, cohort.interval, strategy, remembered_move, remembered_time)
     return Playing(loop, build, cohort, STEP)
 
 
@@ -127,19 +108,29 @@ def play_selection(
 ) -> Playing:
     """The same for one run under selection, with a rule for each memory that has agents."""
     memory, agents = cohort.memory, cohort.agents
-    state = _state(build.state_bytes(memory, agents))
-    loop = evolving_loop_class(build)(state, memory, agents, rules[:1], [weight], cohort.samples)
+    loop: EvolvingLoop = _loop("EvolvingLoop", build, cohort, rules[:1], [weight])
     present = [(column, *entry) for column, entry in enumerate(cohort.counts) if entry[1]]
     loop.compete(
         _state(contest_bytes(len(rules), agents)),
         [Kind(*entry, rule) for entry, rule in zip(present, rules, strict=True)],
         stakes(game, selection),
-        streams.generator_state(cohort.seed, streams.COPIES),
         headcount,
         score,
     )
     # Copying a few hundred remembered moves takes as long as a pairing.
     return Playing(loop, build, cohort, math.ceil(STEP / (1 + selection.kappa * memory / 200)))
+
+
+def _loop(
+    kind: str,
+    build: Build,
+    cohort: Cohort,
+    rules: Sequence[Rule],
+    outputs: Sequence[NDArray[np.float64]],
+) -> Any:
+    state = _state(build.state_bytes(cohort.memory, cohort.agents))
+    pairings = poisson.table(cohort.pairings_per_sample)
+    return getattr(compiled(build.module), kind)(state, cohort, rules, outputs, pairings)
 
 
 def _state(size: int) -> NDArray[np.uint8]:

@@ -4,8 +4,12 @@ import hashlib
 from pathlib import Path
 from typing import NamedTuple
 
+LOOP_SOURCES = (
+    *("arrays.pxi", "streams.pxi", "loop.pxi", "following.pxi", "selection.pxi"),
+    *("lanes.h", "words.h", "builds.py"),
+)
 SOURCES = (
-    *("loop.pxi", "following.pxi", "selection.pxi", "lanes.h", "builds.py"),
+    *LOOP_SOURCES,
     *("_response.pxd", "_response.pyx", "_delay.pyx"),
     *("_learning.pyx", "likelihood.pxi", "_surrogates.pyx", "tuned.h"),
 )
@@ -46,7 +50,7 @@ class Build(NamedTuple):
 
 def contest_bytes(memories: int, agents: int) -> int:
     """Under selection each memory has a rule, and each agent a score and three addresses."""
-    return 224 * memories + 32 * agents
+    return 256 * memories + 32 * agents
 
 
 def following_bytes(followed: int, memory: int, agents: int) -> int:
@@ -71,7 +75,7 @@ BUILDS = [
 ]
 
 
-def source_digest() -> str:
+def source_digest(sources: tuple[str, ...] = SOURCES) -> str:
     """Compiled into each module, so that a kernel older than its source is noticed."""
-    text = b"".join((Path(__file__).parent / name).read_bytes() for name in SOURCES)
+    text = b"".join((Path(__file__).parent / name).read_bytes() for name in sources)
     return hashlib.sha256(text).hexdigest()

@@ -5,7 +5,7 @@ from libc.math cimport NAN, exp, log
 
 cdef inline double recall(const Population* all, size_t i, size_t place, size_t lane) noexcept nogil:
     """The move at this place in an agent's ring: 0 for rock, 1 for scissors, 2 for paper."""
-    cdef bits word = (<bits*>(all.rings + i * all.ring_words + place // HALF))[lane]
+    cdef bits word = (<bits*>(ring_of(all, i) + place // HALF))[lane]
     word >>= place % HALF
     return 2 - <int>(word & 1) - <int>(word >> HALF & 1)
 
@@ -21,12 +21,11 @@ cdef class FollowingLoop(Loop):
     cdef double* strategies[LANES]
     cdef double* moves[LANES]
     cdef double* times[LANES]
-    cdef size_t count, slots, drawn
+    cdef size_t count, slots
     cdef double interval, log_rest
-    cdef Generators generators
-    cdef uint64_t words[GENERATORS]
+    cdef Trickle timing
 
-    def follow(self, followed, interval, words, strategies, moves, times):
+    def follow(self, followed, interval, strategies, moves, times):
         import numpy as np
 
         self.count, self.interval = len(followed), interval
@@ -39,7 +38,7 @@ cdef class FollowingLoop(Loop):
         self.arrays = followed, ranks, games, clocks, tuple(strategies), tuple(moves), tuple(times)
         self.followed, self.ranks = <int64_t*>address(followed, 0), <int32_t*>address(ranks, 0)
         self.games, self.clocks = <int64_t*>address(games, 0), <double*>address(clocks, 0)
-        self.generators = (<Generators*>address(words, sizeof(Generators)))[0]
+        open_trickle(&self.timing, self.seed, TIMES)
 
         cdef size_t lane, row_bytes = 8 * self.samples * self.count
         for lane in range(self.runs):
@@ -51,10 +50,8 @@ cdef class FollowingLoop(Loop):
         return Loop.shared(self) | {
             "games": region(self.games, self.count * sizeof(int64_t)),
             "clocks": region(self.clocks, self.count * self.all.memory * sizeof(double)),
-            "drawn": region(&self.drawn, sizeof(size_t)),
             "log_rest": region(&self.log_rest, sizeof(double)),
-            "generators": region(&self.generators, sizeof(Generators)),
-            "words": region(self.words, sizeof(self.words)),
+            "timing": region(&self.timing, sizeof(Trickle)),
         }
 
     cdef void play_stretch(self, size_t begin, size_t end) noexcept nogil:
@@ -64,17 +61,13 @@ cdef class FollowingLoop(Loop):
         U, so that the times do not depend on who is followed.
         """
         cdef size_t k, side, rank
-        cdef double uniform
+        cdef int64_t left = self.left
         Loop.play_stretch(self, begin, end)
         for k in range(begin // 2, end // 2):
-            if self.drawn % GENERATORS == 0:
-                draw(&self.generators, self.words, GENERATORS)
-            uniform = (<int64_t>(self.words[self.drawn % GENERATORS] >> 11) + 1) / 2.0**53
-            self.drawn += 1
-            self.log_rest += log(uniform) / self.left
-            self.left -= 1
+            self.log_rest += log(next_uniform(&self.timing) + 2.0**-53) / left
+            left -= 1
             for side in range(2):
-                rank = self.ranks[self.stream.agent[2 * k + side]]
+                rank = self.ranks[self.stream.draws[2 * k + side].agent]
                 if rank:
                     self.note(rank - 1, self.interval * (self.sampled - exp(self.log_rest)))
 

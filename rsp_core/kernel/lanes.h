@@ -5,9 +5,11 @@
 #if WIDE
 typedef double real;
 typedef uint64_t bits;
+typedef int32_t half;
 #else
 typedef float real;
 typedef uint32_t bits;
+typedef int16_t half;
 #endif
 
 /* Holds a Boundary's sums exactly. */
@@ -24,22 +26,16 @@ typedef double exact; /* Few processors multiply 64-bit integer lanes. */
 typedef VECTOR(real) vreal;
 typedef VECTOR(bits) vbits;
 typedef VECTOR(exact) vexact;
-
-/* Random words, as many as a register holds. Left to itself, GCC fills half of one. */
-#if defined(__AVX512F__)
-#define WORDS 8
-#elif defined(__AVX2__)
-#define WORDS 4
-#else
-#define WORDS 2
-#endif
-typedef uint64_t vwords __attribute__((vector_size(8 * WORDS), aligned(8)));
+typedef half vhalves __attribute__((vector_size(sizeof(vbits))));
 
 #define splat(x) ((real)(x) - (vreal){0})
 #define splat_bits(x) ((bits)(x) + (vbits){0})
 #define as_bits(v) ((vbits)(v))
 #define as_real(v) ((vreal)(v))
 #define less(a, b) ((vbits)((a) < (b))) /* All ones in the lanes where it holds. */
+#define same_halves(a, b) ((vbits)((vhalves)(a) == (vhalves)(b)))
+/* A flag that is set is -1. */
+#define exchange(counts, old, new) ((vbits)((vhalves)(counts) + (vhalves)(old) - (vhalves)(new)))
 #define first_lane(v) ((v)[0])
 #define prefetch(address) __builtin_prefetch(address, 1)
 
@@ -48,7 +44,8 @@ static inline void accumulate(double *restrict totals, const vreal *restrict v) 
     for (int lane = 0; lane < LANES; lane++) totals[lane] += ((const real *)v)[lane];
 }
 
-#ifdef __AVX2__
+/* SSE2 has the multiplication for narrow lanes, and not that for wide ones. */
+#if defined(__AVX2__) || (defined(__SSE2__) && LANES == 4)
 #include <immintrin.h>
 #if LANES * (WIDE + 1) == 16
 #define X86(operation, a, b) ((vexact)_mm512_##operation((__m512i)(a), (__m512i)(b)))
@@ -60,6 +57,35 @@ static inline void accumulate(double *restrict totals, const vreal *restrict v) 
 #endif
 
 #define LOW (((bits)1 << HALF) - 1)
+
+/* AVX2 chooses between two vectors in one instruction, which compilers do not find. */
+#if defined(__AVX2__) && !defined(__AVX512F__)
+#if LANES * (WIDE + 1) == 8
+#define BLEND(operation) _mm256_##operation
+typedef __m256 blend_reals;
+typedef __m256i blend_bits;
+#else
+#define BLEND(operation) _mm_##operation
+typedef __m128 blend_reals;
+typedef __m128i blend_bits;
+#endif
+#define pick(mask, yes, no) \
+    ((vreal)BLEND(blendv_ps)((blend_reals)(no), (blend_reals)(yes), (blend_reals)(mask)))
+#define join(low, high) \
+    ((vbits)BLEND(blend_epi16)((blend_bits)(low), (blend_bits)(high), WIDE ? 0xCC : 0xAA))
+#else
+#define pick(mask, yes, no) as_real((as_bits(yes) & (mask)) | (as_bits(no) & ~(mask)))
+#define join(low, high) (((low) & LOW) | ((high) & ~LOW))
+#endif
+
+/* The same bit of both halves. Loading it from a table takes no vector arithmetic. */
+static inline vbits place_in_word(size_t place) {
+#define ONE(k) (((bits)1 << (k) % HALF) * (LOW + 2))
+#define FOUR(k) ONE(k), ONE(k + 1), ONE(k + 2), ONE(k + 3)
+    static const bits table[] = {FOUR(0),  FOUR(4),  FOUR(8),  FOUR(12),
+                                 FOUR(16), FOUR(20), FOUR(24), FOUR(28)};
+    return splat_bits(table[place]);
+}
 
 /* The p that dot expects. Where one instruction does all the work, it holds q as well. */
 static inline exact first_factor(int64_t p, int64_t q) {

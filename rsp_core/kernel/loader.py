@@ -12,7 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rsp_core.kernel.builds import BUILDS, INSTRUCTION_SETS, Build, source_digest
+from rsp_core.kernel.poisson import Table
 from rsp_core.kernel.rules import Kind, Rule, Stakes
+from rsp_core.model.cohort import Cohort
 
 
 class KernelError(ImportError):
@@ -28,25 +30,18 @@ class Loop(Protocol):
     def __init__(
         self,
         state: NDArray[np.uint8],
-        memory: int,
-        agents: int,
+        cohort: Cohort,
         rules: Sequence[Rule],
         outputs: Sequence[NDArray[np.float64]],
-        samples: int,
+        pairings: Table,
     ) -> None:
         """Lay a population out in `state`, which is zeroed. Each rule has a lane and an output."""
-
-    def seed(self, words: NDArray[np.uint64]) -> None:
-        """Start a new random stream from the state of eight SFC64 generators."""
 
     def fill(self, begin: int, end: int, memory: int, rock: float, rock_or_scissors: float) -> None:
         """Give these agents the starting strategy, and this many moves drawn from it."""
 
-    def advance(self, pairings: NDArray[np.int64], work: int) -> int:
-        """Play each number of pairings and then take a sample, until about `work` are played.
-
-        Counts `pairings` down in place, and returns how many samples were taken.
-        """
+    def advance(self, work: int) -> int:
+        """Play and take samples for about as long as `work` pairings take. Returns the pairings."""
 
     def vectors(self) -> memoryview:
         """The state that differs between lanes, as whole vectors. It dies with the loop."""
@@ -65,12 +60,11 @@ class FollowingLoop(Loop, Protocol):
         self,
         followed: Sequence[int],
         interval: float,
-        words: NDArray[np.uint64],
         strategies: Sequence[NDArray[np.float64]],
         moves: Sequence[NDArray[np.float64]],
         times: Sequence[NDArray[np.float64]],
     ) -> None:
-        """Choose the agents, before any `advance`. `words` seed the times of pairings.
+        """Choose the agents, before any `advance`.
 
         Each lane has three outputs by (sample, column). Columns go by agent, and then by move or
         from the newest remembered move to the oldest.
@@ -85,13 +79,12 @@ class EvolvingLoop(Loop, Protocol):
         state: NDArray[np.uint8],
         kinds: Sequence[Kind],
         stakes: Stakes,
-        words: NDArray[np.uint64],
         headcounts: NDArray[np.float64],
         scores: NDArray[np.float64],
     ) -> None:
         """Deal the agents out to the kinds, in order, before any `advance`.
 
-        `state` is zeroed, `words` seed the chances of a copy, and outputs go by (sample, column).
+        `state` is zeroed, and outputs go by (sample, column).
         """
 
 
@@ -106,21 +99,6 @@ def compiled(name: str) -> ModuleType:
     if module.source_digest != source_digest():
         raise KernelError(f"The kernel is stale: its source has changed. {remedy}")
     return module
-
-
-def loop_class(build: Build) -> type[Loop]:
-    loop: type[Loop] = compiled(build.module).Loop
-    return loop
-
-
-def following_loop_class(build: Build) -> type[FollowingLoop]:
-    loop: type[FollowingLoop] = compiled(build.module).FollowingLoop
-    return loop
-
-
-def evolving_loop_class(build: Build) -> type[EvolvingLoop]:
-    loop: type[EvolvingLoop] = compiled(build.module).EvolvingLoop
-    return loop
 
 
 def usable_builds() -> list[Build]:

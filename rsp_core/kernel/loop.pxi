@@ -1,13 +1,14 @@
 # The agent loop, for LANES runs that share their pairings and random numbers.
 # docs/kernel.md explains the design; tests/kernel/twin.py is the same loop in plain Python.
 
-from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_WRITE, PyBuffer_Release, PyObject_GetBuffer
-from cpython.memoryview cimport PyMemoryView_FromMemory
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t, uintptr_t
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
+include "arrays.pxi"
+include "streams.pxi"
+
 cdef extern from "lanes.h" nogil:
-    enum: LANES, HALF, WORDS
+    enum: LANES, HALF
     const char* SOURCE_DIGEST
     ctypedef float real
     ctypedef float exact
@@ -15,12 +16,14 @@ cdef extern from "lanes.h" nogil:
     ctypedef float vreal
     ctypedef float vexact
     ctypedef unsigned long long vbits
-    ctypedef unsigned long long vwords
     vreal splat(real x)
     vbits splat_bits(bits x)
-    vbits as_bits(vreal v)
-    vreal as_real(vbits v)
     vbits less(vreal a, vreal b)
+    vreal pick(vbits mask, vreal yes, vreal no)
+    vbits join(vbits low, vbits high)
+    vbits place_in_word(size_t place)
+    vbits same_halves(vbits a, vbits b)
+    vbits exchange(vbits counts, vbits old, vbits new)
     bits first_lane(vbits v)
     exact first_factor(int64_t p, int64_t q)
     vexact dot(vbits counts, vexact p, vexact q)
@@ -29,17 +32,15 @@ cdef extern from "lanes.h" nogil:
     int count_instruction_sets()
 
 cdef enum:
-    GENERATORS = 8         # Interleaved, so that they advance as one vector.
-    BLOCK = 1024           # Random words drawn at a time; a pairing takes two.
-    AHEAD = 16             # How many words ahead memory is fetched.
     CACHE_BYTES = 1 << 20  # A larger population is worth fetching ahead.
 
 source_digest = SOURCE_DIGEST.decode()
 instruction_sets = count_instruction_sets()
 
 
-# A move is two flags, one in each half of a lane: "rock" below, "rock or scissors" above.
-# Counts of moves are sums of such pairs, and a word of the ring holds HALF of them.
+# A move is two flags, one in each half of a lane: "rock" below, "rock or scissors" above. A flag
+# that is set fills its half. Each half of the counts counts its flag, and in a word of the ring each
+# half has one bit for each of HALF moves.
 cdef struct Agent:
     vreal rock             # Cumulative weights, stretched from [0, 1] to [-1, 1].
     vreal rock_or_scissors
@@ -49,7 +50,7 @@ cdef struct Boundary:      # See rsp_core.model.replies.
     vexact p, q, low, high
 
 cdef struct Rule:
-    vreal epsilon
+    vreal keep, up, down   # 1 − ε, ε and −ε
     Boundary rock_scissors, rock_paper, scissors_paper
 
 cdef struct Population:
@@ -59,82 +60,36 @@ cdef struct Population:
     size_t size, ring_words
     uint32_t memory        # The longest.
 
-cdef struct Generators:
-    uint64_t a[GENERATORS]
-    uint64_t b[GENERATORS]
-    uint64_t c[GENERATORS]
-    uint64_t counter[GENERATORS]
-
-cdef struct Stream:
-    Generators generators
-    uint32_t agent[BLOCK + 2 * AHEAD]
-    real uniform[BLOCK]
-    int used
-
-
-cdef inline void draw(Generators* state, uint64_t* words, size_t count) noexcept nogil:
-    """SFC64 words, from each generator in turn."""
-    cdef vwords* a = <vwords*>state.a
-    cdef vwords* b = <vwords*>state.b
-    cdef vwords* c = <vwords*>state.c
-    cdef vwords* counter = <vwords*>state.counter
-    cdef vwords word
-    cdef size_t k, g
-    for k in range(count // GENERATORS):
-        for g in range(GENERATORS // WORDS):
-            word = a[g] + b[g] + counter[g]
-            counter[g] += 1
-            a[g] = b[g] ^ (b[g] >> 11)
-            b[g] = c[g] + (c[g] << 3)
-            c[g] = ((c[g] << 24) | (c[g] >> 40)) + word
-            (<vwords*>(words + k * GENERATORS))[g] = word
-
-
-cdef void refill(Stream* stream, uint32_t agents) noexcept nogil:
-    """Draw a block of words. The top 40 bits pick an agent, the other 24 its move."""
-    cdef uint64_t words[BLOCK]
-    cdef uint32_t first, second
-    cdef size_t k
-    draw(&stream.generators, words, BLOCK)
-    for k in range(BLOCK):
-        stream.uniform[k] = <real>(2 * <int32_t>(words[k] & 0xFFFFFF) - 0xFFFFFF) / <real>0x1000000
-    for k in range(BLOCK // 2):
-        first = ((words[2 * k] >> 24) * agents) >> 40
-        second = ((words[2 * k + 1] >> 24) * (agents - 1)) >> 40
-        stream.agent[2 * k] = first
-        stream.agent[2 * k + 1] = second + (second >= first)
-    stream.used = 0
-
 
 cdef inline vbits choose(const Agent* agent, real uniform) noexcept nogil:
     cdef vreal u = splat(uniform)
-    return (
-        (less(u, agent.rock) & splat_bits(1))
-        | (less(u, agent.rock_or_scissors) & splat_bits(<bits>1 << HALF))
-    )
+    return join(less(u, agent.rock), less(u, agent.rock_or_scissors))
 
 
-cdef inline vbits remember(
-    Agent* agent, vbits* ring, uint32_t* oldest, uint32_t memory, vbits move
-) noexcept nogil:
-    """Replace the agent's oldest move, and return its new counts."""
-    cdef uint32_t position = oldest[0]
-    cdef vbits* word = ring + position // <uint32_t>HALF
-    cdef int shift = position % <uint32_t>HALF
-    cdef vbits change = move - ((word[0] >> shift) & splat_bits(1 + (<bits>1 << HALF)))
-    cdef vbits counts = agent.counts + change
-    word[0] += change << shift
+cdef inline size_t turn(uint32_t* oldest, uint32_t memory) noexcept nogil:
+    """Advance a ring, and return the place of the move that it forgets."""
+    cdef uint32_t place = oldest[0]
+    oldest[0] = 0 if place + 1 == memory else place + 1
+    return place
+
+
+cdef inline vbits remember(Agent* agent, vbits* ring, size_t place, vbits move) noexcept nogil:
+    """Replace the move at this place, and return the agent's new counts."""
+    cdef vbits* word = ring + place // <size_t>HALF
+    cdef vbits mark = place_in_word(place % <size_t>HALF)
+    cdef vbits old = word[0] & mark
+    cdef vbits counts = exchange(agent.counts, same_halves(old, mark), move)
+    word[0] = (word[0] ^ old) | (move & mark)
     agent.counts = counts
-    oldest[0] = 0 if position + 1 == memory else position + 1
     return counts
 
 
-cdef inline vbits tell(const Population* all, size_t i, uint32_t memory, vbits move) noexcept nogil:
-    return remember(all.agents + i, all.rings + i * all.ring_words, all.oldest + i, memory, move)
+cdef inline vbits* ring_of(const Population* all, size_t i) noexcept nogil:
+    return all.rings + i * all.ring_words
 
 
 cdef inline void learn(Agent* agent, vbits counts, const Rule* rule) noexcept nogil:
-    """Step towards the unique best reply to the counts. On a tie the step is zero."""
+    """Step towards the unique best reply to the counts. On a tie, stay."""
     cdef vexact rs = dot(counts, rule.rock_scissors.p, rule.rock_scissors.q)
     cdef vexact rp = dot(counts, rule.rock_paper.p, rule.rock_paper.q)
     cdef vexact sp = dot(counts, rule.scissors_paper.p, rule.scissors_paper.q)
@@ -142,11 +97,10 @@ cdef inline void learn(Agent* agent, vbits counts, const Rule* rule) noexcept no
     cdef vbits scissors = less(rs, rule.rock_scissors.low) & less(rule.scissors_paper.high, sp)
     cdef vbits paper = less(rp, rule.rock_paper.low) & less(sp, rule.scissors_paper.low)
 
-    cdef vbits step = as_bits(rule.epsilon) & (rock | scissors | paper)
-    cdef vreal keep = splat(1) - as_real(step)
-    cdef vbits sign = as_bits(splat(-0.0))
-    agent.rock = agent.rock * keep - as_real(step ^ (rock & sign))
-    agent.rock_or_scissors = agent.rock_or_scissors * keep + as_real(step ^ (paper & sign))
+    cdef vbits moving = rock | scissors | paper
+    cdef vreal first = agent.rock, second = agent.rock_or_scissors
+    agent.rock = pick(moving, first * rule.keep + pick(rock, rule.up, rule.down), first)
+    agent.rock_or_scissors = pick(moving, second * rule.keep + pick(paper, rule.down, rule.up), second)
 
 
 cdef inline void fetch(const Population* all, size_t soon, size_t later) noexcept nogil:
@@ -156,24 +110,25 @@ cdef inline void fetch(const Population* all, size_t soon, size_t later) noexcep
     if sizeof(vreal) > 32:
         prefetch(&all.agents[later].rock_or_scissors)
     prefetch(&all.agents[later].counts)
-    prefetch(all.rings + soon * all.ring_words + all.oldest[soon] // <uint32_t>HALF)
+    prefetch(ring_of(all, soon) + all.oldest[soon] // <uint32_t>HALF)
 
 
 cdef inline void meet(
     Population all, Rule rule, const Stream* stream, size_t begin, size_t end, bint fetching
 ) noexcept nogil:
     """Play the pairings of a stretch of the block."""
-    cdef size_t k, i, j
+    cdef size_t k, i, j, place_i, place_j
     cdef vbits move_i, move_j, counts_i, counts_j
     for k in range(begin, end, 2):
         if fetching:
-            fetch(&all, stream.agent[k + AHEAD], stream.agent[k + 2 * AHEAD])
-            fetch(&all, stream.agent[k + AHEAD + 1], stream.agent[k + 2 * AHEAD + 1])
-        i, j = stream.agent[k], stream.agent[k + 1]
-        move_i = choose(all.agents + i, stream.uniform[k])
-        move_j = choose(all.agents + j, stream.uniform[k + 1])
-        counts_i = tell(&all, i, all.memory, move_j)
-        counts_j = tell(&all, j, all.memory, move_i)
+            fetch(&all, stream.draws[k + AHEAD].agent, stream.draws[k + 2 * AHEAD].agent)
+            fetch(&all, stream.draws[k + AHEAD + 1].agent, stream.draws[k + 2 * AHEAD + 1].agent)
+        i, j = stream.draws[k].agent, stream.draws[k + 1].agent
+        place_i, place_j = turn(all.oldest + i, all.memory), turn(all.oldest + j, all.memory)
+        move_i = choose(all.agents + i, stream.draws[k].uniform)
+        move_j = choose(all.agents + j, stream.draws[k + 1].uniform)
+        counts_i = remember(all.agents + i, ring_of(&all, i), place_i, move_j)
+        counts_j = remember(all.agents + j, ring_of(&all, j), place_j, move_i)
         learn(all.agents + i, counts_i, &rule)
         learn(all.agents + j, counts_j, &rule)
 
@@ -186,52 +141,38 @@ cdef void sample(const Population* all, double** weights, size_t runs, size_t in
     """Store each run's mean weights. Summing in agent order keeps them equal between builds."""
     cdef double rock[LANES]
     cdef double rock_or_scissors[LANES]
+    cdef double means[3][LANES]
     cdef double size = all.size
-    cdef size_t i
+    cdef size_t i, move
     memset(rock, 0, sizeof(rock))
     memset(rock_or_scissors, 0, sizeof(rock_or_scissors))
     for i in range(all.size):
         accumulate(rock, &all.agents[i].rock)
         accumulate(rock_or_scissors, &all.agents[i].rock_or_scissors)
+    for i in range(LANES):
+        means[0][i] = (size + rock[i]) / (2 * size)
+        means[1][i] = (rock_or_scissors[i] - rock[i]) / (2 * size)
+        means[2][i] = (size - rock_or_scissors[i]) / (2 * size)
     for i in range(runs):
-        weights[i][3 * index] = (size + rock[i]) / (2 * size)
-        weights[i][3 * index + 1] = (rock_or_scissors[i] - rock[i]) / (2 * size)
-        weights[i][3 * index + 2] = (size - rock_or_scissors[i]) / (2 * size)
-
-
-cdef void* address(array, size_t least_bytes) except NULL:
-    """The data of a contiguous array, which the caller keeps alive."""
-    cdef Py_buffer view
-    PyObject_GetBuffer(array, &view, PyBUF_C_CONTIGUOUS)
-    cdef void* data = view.buf
-    cdef size_t size = view.len
-    PyBuffer_Release(&view)
-    if size < least_bytes:
-        raise ValueError(f"the kernel needs an array of {least_bytes} bytes, and got {size}")
-    return data
-
-
-cdef void* aligned(array, size_t least_bytes) except NULL:
-    """The same, from the first whole cache line."""
-    return <void*>((<uintptr_t>address(array, 63 + least_bytes) + 63) // 64 * 64)
-
-
-cdef object region(void* data, size_t size):
-    return PyMemoryView_FromMemory(<char*>data, size, PyBUF_WRITE)
+        for move in range(3):
+            weights[i][3 * index + move] = means[move][i]
 
 
 cdef void set_boundary(Boundary* boundary, int lane, values):
-    (<exact*>&boundary.p)[lane] = first_factor(values.p, values.q)
-    (<exact*>&boundary.q)[lane] = <exact><int64_t>values.q
-    (<exact*>&boundary.low)[lane] = <exact><int64_t>values.low
-    (<exact*>&boundary.high)[lane] = <exact><int64_t>values.high
+    cdef int64_t p, q, low, high
+    p, q, low, high = values
+    (<exact*>&boundary.p)[lane], (<exact*>&boundary.q)[lane] = first_factor(p, q), <exact>q
+    (<exact*>&boundary.low)[lane], (<exact*>&boundary.high)[lane] = <exact>low, <exact>high
 
 
 cdef void set_rule(Rule* rule, int lane, values):
-    (<real*>&rule.epsilon)[lane] = <double>values.epsilon
-    set_boundary(&rule.rock_scissors, lane, values.boundaries[0])
-    set_boundary(&rule.rock_paper, lane, values.boundaries[1])
-    set_boundary(&rule.scissors_paper, lane, values.boundaries[2])
+    cdef double epsilon
+    epsilon, (rock_scissors, rock_paper, scissors_paper), _ = values
+    (<real*>&rule.keep)[lane] = 1 - epsilon
+    (<real*>&rule.up)[lane], (<real*>&rule.down)[lane] = epsilon, -epsilon
+    set_boundary(&rule.rock_scissors, lane, rock_scissors)
+    set_boundary(&rule.rock_paper, lane, rock_paper)
+    set_boundary(&rule.scissors_paper, lane, scissors_paper)
 
 
 cdef class Loop:
@@ -245,15 +186,19 @@ cdef class Loop:
     cdef size_t runs, samples
     cdef public size_t sampled
     cdef public int64_t played
-    cdef int64_t left      # Pairings before the next sample, as of the call to `play`.
+    cdef int64_t left      # Pairings before the next sample.
+    cdef uint64_t seed
+    cdef Counts counts
 
-    def __init__(self, state, memory, agents, rules, outputs, samples):
+    def __init__(self, state, cohort, rules, outputs, pairings):
         self.state, self.outputs = state, tuple(outputs)
-        self.runs, self.samples = len(rules), samples
+        self.runs, self.samples, self.seed = len(rules), cohort.samples, cohort.seed
+        self.counts = Counts(self.seed, pairings)
+        open_stream(&self.stream, self.seed, MEMORIES)
         if self.runs > LANES:
             raise ValueError(f"{self.runs} runs do not fit in {LANES} lanes")
-        self.all.memory, self.all.size = memory, agents
-        self.all.ring_words = (memory + HALF - 1) // HALF
+        self.all.memory, self.all.size = cohort.memory, cohort.agents
+        self.all.ring_words = (self.all.memory + HALF - 1) // HALF
 
         cdef size_t agent_bytes = sizeof(Agent) + self.all.ring_words * sizeof(vbits) + 4
         self.rule = <Rule*>aligned(state, sizeof(Rule) + self.all.size * agent_bytes)
@@ -266,15 +211,12 @@ cdef class Loop:
             set_rule(self.rule, lane, rule)
             self.weights[lane] = <double*>address(self.outputs[lane], 24 * self.samples)
 
-    def seed(self, words):
-        self.stream.generators = (<Generators*>address(words, sizeof(Generators)))[0]
-        self.stream.used = BLOCK
-
     def fill(self, size_t begin, size_t end, uint32_t memory, double rock, double rock_or_scissors):
         cdef Population all = self.all
         cdef Stream* stream = &self.stream
-        cdef Agent fresh
-        cdef size_t i, _
+        cdef Agent fresh, agent
+        cdef size_t i, place
+        cdef vbits move
         if memory > all.memory:
             raise ValueError(f"the rings hold only {all.memory} moves")
         fresh.rock = splat(2 * rock - 1)
@@ -282,33 +224,30 @@ cdef class Loop:
         fresh.counts = splat_bits(0)  # With a ring of zeros, a memory full of paper.
         with nogil:
             for i in range(begin, min(end, all.size)):
-                all.agents[i] = fresh
-                for _ in range(memory):
+                agent = fresh
+                for place in range(memory):
                     if stream.used == BLOCK:
                         refill(stream, all.size)
-                    tell(&all, i, memory, choose(&fresh, stream.uniform[stream.used]))
+                    move = choose(&fresh, stream.draws[stream.used].uniform)
+                    remember(&agent, ring_of(&all, i), place, move)
                     stream.used += 1
+                all.agents[i] = agent
 
-    def advance(self, pairings, int64_t work):
-        cdef size_t count = len(pairings), done = 0
-        cdef int64_t* left = <int64_t*>address(pairings, 8 * count)
-        cdef int64_t now
-        if self.sampled + count > self.samples:
-            raise ValueError(f"the outputs hold only {self.samples} samples")
+    def advance(self, int64_t work):
+        cdef int64_t now, total = 0
         with nogil:
-            while done < count and work > 0:
-                self.left = left[done]
-                now = min(left[done], work)
+            if not self.sampled:
+                open_stream(&self.stream, self.seed, PAIRINGS)
+            while self.sampled < self.samples and work > 0:
+                now = min(self.left, work)
                 self.play(now)
-                self.played += now
-                left[done] -= now
+                total += now
                 work -= now
-                if left[done] == 0:
+                if not self.left:
                     work -= self.record()
                     self.sampled += 1
-                    self.played = 0
-                    done += 1
-        return done
+                    self.played, self.left = 0, self.counts.next()
+        return total
 
     def vectors(self):
         return region(self.all.agents, <char*>self.all.oldest - <char*>self.all.agents)
@@ -317,6 +256,8 @@ cdef class Loop:
         return {
             "oldest": region(self.all.oldest, self.all.size * sizeof(uint32_t)),
             "stream": region(&self.stream, sizeof(Stream)),
+            "left": region(&self.left, sizeof(int64_t)),
+            "counts": region(&self.counts.generators, sizeof(Generators)),
         }
 
     def mend(self):
@@ -330,6 +271,8 @@ cdef class Loop:
             now = min(pairings, (BLOCK - self.stream.used) // 2)
             self.play_stretch(self.stream.used, self.stream.used + 2 * now)
             self.stream.used += 2 * now
+            self.left -= now
+            self.played += now
             pairings -= now
 
     cdef void play_stretch(self, size_t begin, size_t end) noexcept nogil:

@@ -14,7 +14,7 @@ cdef struct Member:        # What selection adds to an agent, and all that finds
     double score
     const Kind* kind
     vbits* ring
-    size_t oldest
+    uint32_t oldest
 
 cdef struct Row:           # Evenly spaced addresses.
     uintptr_t first
@@ -27,20 +27,14 @@ cdef struct Contest:
     double gains[9][2]     # ρ times both payoffs, by the pair of moves.
 
 cdef struct Copying:       # Gaps between chances to copy are geometric, so no pairing draws its own.
-    Generators generators
-    uint64_t words[GENERATORS]
-    size_t unused
+    Trickle trickle
     double within[HORIZON]  # The probability of a gap of at most 1, 2, … pairings.
     size_t wait             # Pairings until the next draw,
     bint due                # and whether the last of them has a chance to copy.
 
 
 cdef void draw_gap(Copying* copying) noexcept nogil:
-    if not copying.unused:
-        draw(&copying.generators, copying.words, GENERATORS)
-        copying.unused = GENERATORS
-    cdef double uniform = (copying.words[GENERATORS - copying.unused] >> 11) / <double>(1ULL << 53)
-    copying.unused -= 1
+    cdef double uniform = next_uniform(&copying.trickle)
     copying.due = uniform < copying.within[HORIZON - 1]
     copying.wait = 1 if copying.due else HORIZON
     while copying.due and copying.within[copying.wait - 1] <= uniform:
@@ -49,7 +43,8 @@ cdef void draw_gap(Copying* copying) noexcept nogil:
 
 cdef inline size_t outcome(vbits first, vbits second) noexcept nogil:
     """A pair of moves as a number. A move's flags add up to 2 for rock, down to 0 for paper."""
-    cdef bits flags = first_lane(first + first + first + second)
+    cdef bits one = 1 + (<bits>1 << HALF)
+    cdef bits flags = first_lane((first & splat_bits(3 * one)) + (second & splat_bits(one)))
     return (flags & 7) + (flags >> HALF)
 
 
@@ -67,10 +62,7 @@ cdef void select(const Contest* contest, size_t i, size_t j) noexcept nogil:
 
 
 cdef inline vbits take_in(Agent* agent, Member* member, vbits move) noexcept nogil:
-    cdef uint32_t oldest = member.oldest
-    cdef vbits counts = remember(agent, member.ring, &oldest, member.kind.memory, move)
-    member.oldest = oldest
-    return counts
+    return remember(agent, member.ring, turn(&member.oldest, member.kind.memory), move)
 
 
 cdef inline void compete(
@@ -86,15 +78,15 @@ cdef inline void compete(
     for k in range(begin, end, 2):
         if fetching:
             for j in range(k + AHEAD, k + AHEAD + 2):
-                i = stream.agent[j]
+                i = stream.draws[j].agent
                 prefetch(members[i].ring + members[i].oldest // HALF)
-                i = stream.agent[j + AHEAD]
+                i = stream.draws[j + AHEAD].agent
                 prefetch(members + i)
                 prefetch(&agents[i].rock)
                 prefetch(&agents[i].counts)
-        i, j = stream.agent[k], stream.agent[k + 1]
-        move_i = choose(agents + i, stream.uniform[k])
-        move_j = choose(agents + j, stream.uniform[k + 1])
+        i, j = stream.draws[k].agent, stream.draws[k + 1].agent
+        move_i = choose(agents + i, stream.draws[k].uniform)
+        move_j = choose(agents + j, stream.draws[k + 1].uniform)
         counts_i = take_in(agents + i, members + i, move_j)
         counts_j = take_in(agents + j, members + j, move_i)
         learn(agents + i, counts_i, &members[i].kind.rule)
@@ -116,7 +108,7 @@ cdef class EvolvingLoop(Loop):
     cdef double unit
     cdef size_t columns
 
-    def compete(self, state, kinds, stakes, words, headcounts, scores):
+    def compete(self, state, kinds, stakes, headcounts, scores):
         self.arrays = state, headcounts, scores
         self.columns = headcounts.shape[1]
         self.headcounts = <double*>address(headcounts, 8 * self.samples * self.columns)
@@ -132,7 +124,7 @@ cdef class EvolvingLoop(Loop):
         for gap in range(HORIZON):
             within += kappa * (1 - within)
             self.copying.within[gap] = within
-        self.copying.generators = (<Generators*>address(words, sizeof(Generators)))[0]
+        open_trickle(&self.copying.trickle, self.seed, COPIES)
         draw_gap(&self.copying)
 
         contest.members = <Member*>aligned(state, size * sizeof(Member) + len(kinds) * sizeof(Kind))
@@ -145,7 +137,7 @@ cdef class EvolvingLoop(Loop):
             set_rule(&kind.rule, 0, rule)
             for _ in range(<size_t>count):
                 contest.members[i].kind = kind
-                contest.members[i].ring = self.all.rings + i * self.all.ring_words
+                contest.members[i].ring = ring_of(&self.all, i)
                 i += 1
             kind += 1
         if i < size:
@@ -164,11 +156,12 @@ cdef class EvolvingLoop(Loop):
         cdef size_t i
         for i in range(self.all.size):
             members[i].kind = kinds + (<uintptr_t>members[i].kind - self.kinds.first) // self.kinds.gap
-            members[i].ring = self.all.rings + i * self.all.ring_words
+            members[i].ring = ring_of(&self.all, i)
         self.kinds = Row(<uintptr_t>kinds, sizeof(Kind))
 
     cdef void play_stretch(self, size_t begin, size_t end) noexcept nogil:
         cdef Copying* copying = &self.copying
+        cdef const Draw* pair
         cdef size_t stop
         while begin < end:
             stop = min(end, begin + 2 * copying.wait)
@@ -180,7 +173,8 @@ cdef class EvolvingLoop(Loop):
             begin = stop
             if not copying.wait:
                 if copying.due:
-                    select(&self.contest, self.stream.agent[stop - 2], self.stream.agent[stop - 1])
+                    pair = self.stream.draws + stop - 2
+                    select(&self.contest, pair[0].agent, pair[1].agent)
                 draw_gap(copying)
 
     cdef size_t record(self) noexcept nogil:

@@ -72,19 +72,31 @@ class Packer:
 
 
 def pack(grid: Grid, rows: NDArray[np.int64], budget: int) -> Iterator[Batch]:
-    packer = Packer(grid, budget)
+    packer, last, vectors = Packer(grid, budget), None, []
     for cohort, runs in grid.cohorts(rows):
-        if cohort.counts:
-            memories = list(cohort.present)
-            for run in runs:
-                rules = mixed_rules(memories, run.epsilon, run.game)
-                (build,) = packer.builds(cohort, rules[0].wide, 1)
-                yield Batch(build, cohort, rules, (run,))
-            continue
-        lanes = [(learning_rule(cohort.memory, run.epsilon, run.game), run) for run in runs]
-        for wide in {rule.wide for rule, _ in lanes}:
-            alike = [lane for lane in lanes if lane[0].wide == wide]
-            waiting = iter(alike)
-            for build in packer.builds(cohort, wide, len(alike)):
-                rules, members = zip(*islice(waiting, build.lanes), strict=True)
-                yield Batch(build, cohort, rules, members)
+        # Seeds follow each other, and are all packed alike.
+        rules = [(run.epsilon, run.game) for run in runs]
+        likeness = cohort.memory, cohort.agents, cohort.samples, cohort.counts, rules
+        if likeness != last:
+            last, vectors = likeness, list(_vectors(packer, cohort, runs))
+        for build, own, places in vectors:
+            yield Batch(build, cohort, own, tuple(map(runs.__getitem__, places)))
+
+
+def _vectors(
+    packer: Packer, cohort: Cohort, runs: list[Run]
+) -> Iterator[tuple[Build, tuple[Rule, ...], tuple[int, ...]]]:
+    """Each batch's build and rules, and the places of its runs."""
+    if cohort.counts:
+        for place, run in enumerate(runs):
+            rules = mixed_rules(list(cohort.present), run.epsilon, run.game)
+            (build,) = packer.builds(cohort, rules[0].wide, 1)
+            yield build, rules, (place,)
+        return
+    lanes = [(learning_rule(cohort.memory, r.epsilon, r.game), k) for k, r in enumerate(runs)]
+    for wide in {rule.wide for rule, _ in lanes}:
+        alike = [lane for lane in lanes if lane[0].wide == wide]
+        waiting = iter(alike)
+        for build in packer.builds(cohort, wide, len(alike)):
+            rules, places = zip(*islice(waiting, build.lanes), strict=True)
+            yield build, rules, places

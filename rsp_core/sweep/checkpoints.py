@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rsp_core.kernel.batch import Playing, Position
-from rsp_core.kernel.builds import source_digest
+from rsp_core.kernel.builds import LOOP_SOURCES, source_digest
 from rsp_core.model.grid import Trajectories
 from rsp_core.runtime.drafts import atomically
 from rsp_core.sweep import store
@@ -39,7 +39,7 @@ class Checkpoints:
         # A state is raw memory, so it suits only the source that laid it out. Sweeps that measure
         # a run differently may play it at the same time, and must not remove each other's files.
         settings = shard_name(sweep, Form.of(sweep)._replace(trajectories=False), keys[:0])
-        self._form = store.digest(f"{source_digest()} {settings}".encode()).hex()[:8]
+        self._form = store.digest(f"{source_digest(LOOP_SOURCES)} {settings}".encode()).hex()[:8]
         self.saved: defaultdict[int, list[Checkpoint]] = defaultdict(list)
         found = defaultdict(list)
         for path in self._folder.glob(f"*-{self._form}-*-*.npz"):

@@ -5,7 +5,7 @@ from itertools import islice, product
 import numpy as np
 import pytest
 
-from rsp_core.kernel import batch, streams
+from rsp_core.kernel import batch
 from rsp_core.kernel.loader import usable_builds
 from rsp_core.simulation.engine import start
 from rsp_core.simulation.packing import pack
@@ -22,7 +22,6 @@ KINDS = {
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_run_resumes_in_another_build_and_lane(monkeypatch, kind, epsilon):
     monkeypatch.setattr(batch, "STEP", 23)  # Steps end within intervals and within random blocks.
-    monkeypatch.setattr(streams, "_DRAWS", 4)
     grid = Sweep(**KINDS[kind], epsilon=epsilon, payoffs=[2, 1, 1], duration=300, interval=11).grid
     (alone,) = pack(grid, grid.rows(), 2**30)
     builds = [build for build in usable_builds() if build.wide == alone.build.wide]

@@ -4,6 +4,7 @@ import xarray as xr
 from scipy import stats
 
 import rsp_core as rsp
+from tests.files.stored import assert_stored
 
 GRID = {"memory": [4, 12], "epsilon": [0.02, 0.1, 0.3], "agents": [5, 9], "seed": [0, 1]}
 
@@ -51,7 +52,7 @@ def test_a_sweep_stores_what_the_calls_return(run_sweep, simulate):
     runs = simulate(**run)
     for expected in runs, rsp.estimate(runs, move="paper"):
         for name in expected:
-            xr.testing.assert_identical(stored[name], expected[name])
+            assert_stored(stored[name], expected[name])
 
 
 def test_following_other_agents_does_not_reuse_shards(run_sweep):
