@@ -16,8 +16,8 @@ cdef class FollowingLoop(Loop):
     cdef object arrays
     cdef int32_t* ranks    # For every agent: its place among those followed, from 1, or else 0.
     cdef int64_t* followed
-    cdef int64_t* games    # How many each followed agent has played.
-    cdef double* clocks    # For each, a ring of times beside its ring of moves.
+    cdef double* clocks    # For each followed agent, a ring of times beside its ring of moves,
+    cdef uint32_t* hands   # and its position in that ring.
     cdef double* strategies[LANES]
     cdef double* moves[LANES]
     cdef double* times[LANES]
@@ -34,10 +34,10 @@ cdef class FollowingLoop(Loop):
             raise ValueError(f"the outputs hold only {self.slots} moves for each agent")
         followed, ranks = np.array(followed, np.int64), np.zeros(self.all.size, np.int32)
         ranks[followed] = np.arange(1, self.count + 1)
-        games, clocks = np.zeros_like(followed), np.full(self.count * self.all.memory, NAN)
-        self.arrays = followed, ranks, games, clocks, tuple(strategies), tuple(moves), tuple(times)
+        hands, clocks = np.zeros(self.count, np.uint32), np.full(self.count * self.all.memory, NAN)
+        self.arrays = followed, ranks, hands, clocks, tuple(strategies), tuple(moves), tuple(times)
         self.followed, self.ranks = <int64_t*>address(followed, 0), <int32_t*>address(ranks, 0)
-        self.games, self.clocks = <int64_t*>address(games, 0), <double*>address(clocks, 0)
+        self.hands, self.clocks = <uint32_t*>address(hands, 0), <double*>address(clocks, 0)
         open_trickle(&self.timing, self.seed, TIMES)
 
         cdef size_t lane, row_bytes = 8 * self.samples * self.count
@@ -48,7 +48,7 @@ cdef class FollowingLoop(Loop):
 
     def shared(self):
         return Loop.shared(self) | {
-            "games": region(self.games, self.count * sizeof(int64_t)),
+            "hands": region(self.hands, self.count * sizeof(uint32_t)),
             "clocks": region(self.clocks, self.count * self.all.memory * sizeof(double)),
             "log_rest": region(&self.log_rest, sizeof(double)),
             "timing": region(&self.timing, sizeof(Trickle)),
@@ -72,8 +72,7 @@ cdef class FollowingLoop(Loop):
                     self.note(rank - 1, self.interval * (self.sampled - exp(self.log_rest)))
 
     cdef void note(self, size_t which, double time) noexcept nogil:
-        self.clocks[which * self.all.memory + self.games[which] % self.all.memory] = time
-        self.games[which] += 1
+        self.clocks[which * self.all.memory + turn(self.hands + which, self.all.memory)] = time
 
     cdef size_t record(self) noexcept nogil:
         cdef Population alone = self.all
@@ -90,7 +89,7 @@ cdef class FollowingLoop(Loop):
                 times = self.times[lane] + row * self.slots
                 place = self.all.oldest[i]
                 for back in range(memory):
-                    place = (place or memory) - 1
+                    place = place + 1 if place + 1 < memory else 0
                     moves[back] = recall(&self.all, i, place, lane)
                     times[back] = self.clocks[which * memory + place]
                 for back in range(memory, self.slots):

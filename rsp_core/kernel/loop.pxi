@@ -39,8 +39,8 @@ instruction_sets = count_instruction_sets()
 
 
 # A move is two flags, one in each half of a lane: "rock" below, "rock or scissors" above. A flag
-# that is set fills its half. Each half of the counts counts its flag, and in a word of the ring each
-# half has one bit for each of HALF moves.
+# that is set fills its half. Each half of the counts counts its flag, and in a word of the ring
+# each half has one bit for each of HALF moves.
 cdef struct Agent:
     vreal rock             # Cumulative weights, stretched from [0, 1] to [-1, 1].
     vreal rock_or_scissors
@@ -49,8 +49,11 @@ cdef struct Agent:
 cdef struct Boundary:      # See rsp_core.model.replies.
     vexact p, q, low, high
 
-cdef struct Rule:
+cdef struct Step:
     vreal keep, up, down   # 1 − ε, ε and −ε
+
+cdef struct Rule:
+    Step step
     Boundary rock_scissors, rock_paper, scissors_paper
 
 cdef struct Population:
@@ -67,9 +70,9 @@ cdef inline vbits choose(const Agent* agent, real uniform) noexcept nogil:
 
 
 cdef inline size_t turn(uint32_t* oldest, uint32_t memory) noexcept nogil:
-    """Advance a ring, and return the place of the move that it forgets."""
+    """Return the place of the move to forget. Rings turn downwards, so that `min` wraps them."""
     cdef uint32_t place = oldest[0]
-    oldest[0] = 0 if place + 1 == memory else place + 1
+    oldest[0] = min(<uint32_t>(place - 1), <uint32_t>(memory - 1))
     return place
 
 
@@ -88,7 +91,9 @@ cdef inline vbits* ring_of(const Population* all, size_t i) noexcept nogil:
     return all.rings + i * all.ring_words
 
 
-cdef inline void learn(Agent* agent, vbits counts, const Rule* rule) noexcept nogil:
+cdef inline void learn(
+    Agent* agent, vbits counts, const Rule* rule, const Step* step
+) noexcept nogil:
     """Step towards the unique best reply to the counts. On a tie, stay."""
     cdef vexact rs = dot(counts, rule.rock_scissors.p, rule.rock_scissors.q)
     cdef vexact rp = dot(counts, rule.rock_paper.p, rule.rock_paper.q)
@@ -98,9 +103,10 @@ cdef inline void learn(Agent* agent, vbits counts, const Rule* rule) noexcept no
     cdef vbits paper = less(rp, rule.rock_paper.low) & less(sp, rule.scissors_paper.low)
 
     cdef vbits moving = rock | scissors | paper
-    cdef vreal first = agent.rock, second = agent.rock_or_scissors
-    agent.rock = pick(moving, first * rule.keep + pick(rock, rule.up, rule.down), first)
-    agent.rock_or_scissors = pick(moving, second * rule.keep + pick(paper, rule.down, rule.up), second)
+    cdef vreal first = agent.rock * step.keep + pick(rock, step.up, step.down)
+    cdef vreal second = agent.rock_or_scissors * step.keep + pick(paper, step.down, step.up)
+    agent.rock = pick(moving, first, agent.rock)
+    agent.rock_or_scissors = pick(moving, second, agent.rock_or_scissors)
 
 
 cdef inline void fetch(const Population* all, size_t soon, size_t later) noexcept nogil:
@@ -129,8 +135,8 @@ cdef inline void meet(
         move_j = choose(all.agents + j, stream.draws[k + 1].uniform)
         counts_i = remember(all.agents + i, ring_of(&all, i), place_i, move_j)
         counts_j = remember(all.agents + j, ring_of(&all, j), place_j, move_i)
-        learn(all.agents + i, counts_i, &rule)
-        learn(all.agents + j, counts_j, &rule)
+        learn(all.agents + i, counts_i, &rule, &rule.step)
+        learn(all.agents + j, counts_j, &rule, &rule.step)
 
 
 cdef inline bint is_large(const Population* all) noexcept nogil:
@@ -168,8 +174,8 @@ cdef void set_boundary(Boundary* boundary, int lane, values):
 cdef void set_rule(Rule* rule, int lane, values):
     cdef double epsilon
     epsilon, (rock_scissors, rock_paper, scissors_paper), _ = values
-    (<real*>&rule.keep)[lane] = 1 - epsilon
-    (<real*>&rule.up)[lane], (<real*>&rule.down)[lane] = epsilon, -epsilon
+    (<real*>&rule.step.keep)[lane] = 1 - epsilon
+    (<real*>&rule.step.up)[lane], (<real*>&rule.step.down)[lane] = epsilon, -epsilon
     set_boundary(&rule.rock_scissors, lane, rock_scissors)
     set_boundary(&rule.rock_paper, lane, rock_paper)
     set_boundary(&rule.scissors_paper, lane, scissors_paper)
@@ -215,7 +221,8 @@ cdef class Loop:
         cdef Population all = self.all
         cdef Stream* stream = &self.stream
         cdef Agent fresh, agent
-        cdef size_t i, place
+        cdef uint32_t oldest = 0
+        cdef size_t i, _
         cdef vbits move
         if memory > all.memory:
             raise ValueError(f"the rings hold only {all.memory} moves")
@@ -225,11 +232,11 @@ cdef class Loop:
         with nogil:
             for i in range(begin, min(end, all.size)):
                 agent = fresh
-                for place in range(memory):
+                for _ in range(memory):
                     if stream.used == BLOCK:
                         refill(stream, all.size)
                     move = choose(&fresh, stream.draws[stream.used].uniform)
-                    remember(&agent, ring_of(&all, i), place, move)
+                    remember(&agent, ring_of(&all, i), turn(&oldest, memory), move)
                     stream.used += 1
                 all.agents[i] = agent
 

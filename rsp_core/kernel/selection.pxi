@@ -61,10 +61,6 @@ cdef void select(const Contest* contest, size_t i, size_t j) noexcept nogil:
     memcpy(loser.ring, winner.ring, (winner.kind.memory + HALF - 1) // HALF * sizeof(vbits))
 
 
-cdef inline vbits take_in(Agent* agent, Member* member, vbits move) noexcept nogil:
-    return remember(agent, member.ring, turn(&member.oldest, member.kind.memory), move)
-
-
 cdef inline void compete(
     const Contest* contest, const Stream* stream, size_t begin, size_t end, bint fetching
 ) noexcept nogil:
@@ -73,7 +69,9 @@ cdef inline void compete(
     cdef Member* members = contest.members
     cdef double keep = contest.keep
     cdef const double* gain
-    cdef size_t k, i, j
+    cdef Step step = members[0].kind.rule.step  # All kinds have the same.
+    cdef Member first, second
+    cdef size_t k, i, j, place_i, place_j
     cdef vbits move_i, move_j, counts_i, counts_j
     for k in range(begin, end, 2):
         if fetching:
@@ -85,15 +83,18 @@ cdef inline void compete(
                 prefetch(&agents[i].rock)
                 prefetch(&agents[i].counts)
         i, j = stream.draws[k].agent, stream.draws[k + 1].agent
+        first, second = members[i], members[j]
+        place_i = turn(&members[i].oldest, first.kind.memory)
+        place_j = turn(&members[j].oldest, second.kind.memory)
         move_i = choose(agents + i, stream.draws[k].uniform)
         move_j = choose(agents + j, stream.draws[k + 1].uniform)
-        counts_i = take_in(agents + i, members + i, move_j)
-        counts_j = take_in(agents + j, members + j, move_i)
-        learn(agents + i, counts_i, &members[i].kind.rule)
-        learn(agents + j, counts_j, &members[j].kind.rule)
+        counts_i = remember(agents + i, first.ring, place_i, move_j)
+        counts_j = remember(agents + j, second.ring, place_j, move_i)
+        learn(agents + i, counts_i, &first.kind.rule, &step)
+        learn(agents + j, counts_j, &second.kind.rule, &step)
         gain = contest.gains[outcome(move_i, move_j)]
-        members[i].score = keep * members[i].score + gain[0]
-        members[j].score = keep * members[j].score + gain[1]
+        members[i].score = keep * first.score + gain[0]
+        members[j].score = keep * second.score + gain[1]
 
 
 cdef class EvolvingLoop(Loop):

@@ -1,5 +1,5 @@
-# A seed's random streams. They are the raw bits of NumPy's SFC64, seeded by its SeedSequence, but are
-# made here: NumPy takes longer to seed one than a short run takes to play.
+# A seed's random streams. They are the raw bits of NumPy's SFC64, seeded by its SeedSequence, but
+# are made here: NumPy takes longer to seed one than a short run takes to play.
 
 cdef extern from "words.h" nogil:
     enum: WORDS
@@ -54,7 +54,8 @@ cdef void expand(uint64_t seed, uint32_t stream, void* words, size_t size) noexc
     for source in range(5):
         for k in range(4):
             if k != source:
-                mixed = 0xCA01F9DDU * pool[k] - 0x4973F715U * scramble(pool[source], &key, 0x931E8875U)
+                mixed = scramble(pool[source], &key, 0x931E8875U)
+                mixed = 0xCA01F9DDU * pool[k] - 0x4973F715U * mixed
                 pool[k] = mixed ^ (mixed >> 16)
     key = 0x8B51F9DDU
     for k in range(size // 4):
@@ -87,7 +88,7 @@ cdef void open_stream(Stream* stream, uint64_t seed, uint32_t which) noexcept no
 
 
 cdef void refill(Stream* stream, uint32_t agents) noexcept nogil:
-    """A word's top 40 bits pick an agent, the second of a pair from the others. 24 pick its move."""
+    """A word's top 40 bits pick an agent, or its partner among the others, and 24 its move."""
     cdef vwords* words = <vwords*>stream.draws
     cdef uint64_t low = 0xFFFFFFFFU
     cdef vwords choices, agent, uniform
