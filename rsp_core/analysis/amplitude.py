@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import fft
+lazy from scipy import fft
 
 from rsp_core.analysis import noise
 from rsp_core.analysis.noise import Flags, Floats

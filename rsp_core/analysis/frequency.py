@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import fft
+lazy from scipy import fft
 
 from rsp_core.analysis import noise, peak
 from rsp_core.analysis.noise import Floats

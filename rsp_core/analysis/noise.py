@@ -7,7 +7,7 @@ Data are by (row, component), shapes by (shape, component), and fits by (row, sh
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import special
+lazy from scipy import special
 
 type Floats = NDArray[np.float64]
 type Flags = NDArray[np.bool_]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import special
+lazy from scipy import special
 
 from rsp_core.analysis.noise import TINY, Floats
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import xarray as xr
-from scipy import special
+lazy from scipy import special
 
 FEWEST_MEMORIES = 3
 

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable
 
 import numpy as np
-import scipy
 import xarray as xr
 from numpy.typing import ArrayLike
+lazy import scipy
 
 from rsp_core.model import labels
 from rsp_core.model.population import longest

@@ -9,8 +9,8 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
-import scipy
 from numpy.polynomial import legendre, polynomial
+lazy import scipy
 
 from rsp_core.analysis.noise import Floats
 from rsp_core.kernel.loader import compiled

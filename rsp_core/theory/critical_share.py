@@ -6,8 +6,8 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 import numpy as np
-import scipy
 import xarray as xr
+lazy import scipy
 
 from rsp_core.model import labels, values
 from rsp_core.model.game import Game

@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import scipy
 from numpy.typing import ArrayLike, NDArray
+lazy import scipy
 
 from rsp_core.analysis.noise import Floats
 from rsp_core.kernel.loader import compiled

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
-import scipy
 import xarray as xr
+lazy import scipy
 
 from rsp_core.analysis import series
 from rsp_core.analysis.noise import Floats

@@ -6,8 +6,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
-import scipy
 from numpy.typing import ArrayLike
+lazy import scipy
 
 from rsp_core.analysis.noise import Floats
 from rsp_core.model.population import Memory, describe, most_lengths

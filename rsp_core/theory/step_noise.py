@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
-import scipy
 from numpy.typing import NDArray
+lazy import scipy
 
 from rsp_core.analysis.noise import Floats
 from rsp_core.model import values
