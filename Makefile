@@ -21,10 +21,12 @@ lint: .venv/has-lint
 	$(BIN)/lint-imports --no-logo
 
 benchmark: .venv/benchmark/ready
-	$(BENCHMARK) -m benchmarks.speed $(BASELINE)
-	$(BENCHMARK) -m benchmarks.paper $(BASELINE)
+	$(BENCHMARK) -m benchmarks.speed
+	$(BENCHMARK) -m benchmarks.paper
 	$(BENCHMARK) -m benchmarks.theory_speed
+	$(BENCHMARK) -m benchmarks.workflow
 	$(BENCHMARK) -m benchmarks.cluster
+	$(BENCHMARK) -m benchmarks.query
 	$(BENCHMARK) -m benchmarks.pennies_speed
 
 # Always builds, so that it also mends a kernel that was deleted.

@@ -15,7 +15,7 @@ from benchmarks.baseline import load_baseline
 from benchmarks.timing import timed
 from rsp_core.kernel.loader import usable_builds
 
-REPEATS = int(os.environ.get("R", 3))
+REPEATS = 3
 GAMES = [(2, 1, 1), (1.5, 2.5, 1)]
 # The baseline's time for many runs is found from as many as hold this number of pairings.
 BASELINE_PAIRINGS = 5e6
