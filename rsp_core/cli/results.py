@@ -1,16 +1,18 @@
 """The commands that read a results file: `rsp query` and `rsp plot`."""
 
 import sys
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
 import click
+lazy import xarray as xr
 
 lazy from rsp_core.cli.errors import short_errors
 lazy from rsp_core.figures import chosen
 lazy from rsp_core.figures.saving import check_format, save, styled
-lazy from rsp_core.files.opening import open_results
+lazy from rsp_core.files.opening import open_results, reading
 lazy from rsp_core.query import description
 lazy from rsp_core.query.formats import FORMATS
 lazy from rsp_core.query.rows import Rows
@@ -37,7 +39,7 @@ def query(file: Path, words: tuple[str, ...], mean: str | None, layout: str) -> 
       rsp query results/onset.nc
       rsp query results/onset.nc amplitude memory=80 epsilon_m2=2:6 --mean seed
     """
-    with short_errors(), open_results(file) as results:
+    with _opened(file) as results:
         request = read_request(results, words)
         if not request.variables:
             if mean or layout == "csv":
@@ -61,7 +63,7 @@ def query(file: Path, words: tuple[str, ...], mean: str | None, layout: str) -> 
 @click.option("--y", metavar="NAME", help="Draw a map over --x and this.")
 @click.option("--orbit", is_flag=True, help="Draw `weight` on the triangle of strategies.")
 @click.option("--mean", metavar="seed", help="Average trajectories, as curves and maps always are.")
-@click.option("--log", type=click.Choice(["x", "y", "xy"]), help="Logarithmic axes, for curves.")
+@click.option("--log", type=click.Choice(["x", "y", "xy"]), help="Logarithmic axes.")
 @click.option(
     "--out", type=click.Path(dir_okay=False, path_type=Path), required=True,
     help="The picture: .png, .pdf or .svg.",
@@ -74,7 +76,13 @@ def plot(file: Path, words: tuple[str, ...], out: Path, **options: Any) -> None:
       rsp plot results/onset.nc period --x epsilon_m2 --y memory --out map.png
       rsp plot results/onset.nc weight memory=80 epsilon_m2=10 seed=0 --out run.png
     """
-    with short_errors(), open_results(file) as results, styled():
+    with _opened(file) as results, styled():
         check_format(out)
         save(chosen.draw(results, read_request(results, words), chosen.View(**options)), out)
     click.echo(f"Wrote {out}.")
+
+
+@contextmanager
+def _opened(file: Path) -> Iterator[xr.Dataset]:
+    with short_errors(), reading(file), open_results(file) as results:
+        yield results

@@ -1,7 +1,8 @@
 """Opening a results file, if this version can be trusted to read it."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,8 @@ def open_results(path: str | os.PathLike[str]) -> xr.Dataset:
     file = Path(path).expanduser()
     file.open("rb").close()  # netCDF blames the format for much that the system can explain.
     try:
-        results = xr.open_dataset(file, engine="netcdf4", decode_times=False)
+        with reading(path):
+            results = xr.open_dataset(file, engine="netcdf4", decode_times=False)
     except OSError as error:
         raise ValueError(
             f"{path} is not a netCDF file, or is damaged or incomplete ({error.strerror})"
@@ -32,6 +34,17 @@ def open_results(path: str | os.PathLike[str]) -> xr.Dataset:
         results.close()
         raise
     return results
+
+
+@contextmanager
+def reading(path: object) -> Iterator[None]:
+    """Damage within a file shows only when that part is read, and as either of these errors."""
+    try:
+        yield
+    except (RuntimeError, AttributeError) as error:
+        if not str(error).startswith("NetCDF"):
+            raise
+        raise ValueError(f"{path} is damaged ({error})") from None
 
 
 def check_origin(path: object, attributes: Mapping[Any, Any]) -> None:

@@ -177,3 +177,11 @@ sys.exit(str({"scipy", "matplotlib", "pydantic", "snakemake"} & sys.modules.keys
     words = "query", sweep_file, "amplitude", "memory=4", "--mean", "seed"
     done = subprocess.run([sys.executable, "-c", script, *words], capture_output=True, text=True)
     assert done.stderr.splitlines()[-1] == ""
+
+
+def test_damage_within_the_values_is_named(sweep_file, tmp_path):
+    content = bytearray(sweep_file.read_bytes())
+    content[len(content) // 2] ^= 0xFF
+    (path := tmp_path / "damaged.nc").write_bytes(content)
+    result = CliRunner().invoke(main, ["query", str(path), "weight"])
+    assert "damaged.nc is damaged" in str(result.exception)
