@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 lazy from scipy import fft
 
 from rsp_core.analysis import noise
-from rsp_core.analysis.noise import Flags, Floats
+from rsp_core.model.arrays import Flags, Floats
 
 _BLOCKS = 32
 _FEWEST_BLOCKS = 4

@@ -8,8 +8,8 @@ import xarray as xr
 from rsp_core import __version__
 from rsp_core.analysis import logistic
 from rsp_core.analysis.estimate import estimator_labels
-from rsp_core.analysis.noise import Floats
 from rsp_core.model import labels
+from rsp_core.model.arrays import Floats
 from rsp_core.model.trials import SEQUENCES, Trials, check_trials
 from rsp_core.runtime.progress import Report, progress
 

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 lazy from scipy import fft
 
 from rsp_core.analysis import noise, peak
-from rsp_core.analysis.noise import Floats
+from rsp_core.model.arrays import Floats
 
 _LAGS = np.arange(1, 13)
 # Spectra of the noise in frequency, at the components 2·lag. A wandering phase gives a flat one,

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from rsp_core.analysis.noise import Floats
+from rsp_core.model.arrays import Floats
 
 type Flags = NDArray[np.bool_]
 

@@ -9,9 +9,9 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from rsp_core.analysis import series, survival
-from rsp_core.analysis.noise import Floats
 from rsp_core.analysis.slabs import slabs
 from rsp_core.model import values
+from rsp_core.model.arrays import Floats
 from rsp_core.runtime.progress import Report, progress
 
 

@@ -6,11 +6,9 @@ Data are by (row, component), shapes by (shape, component), and fits by (row, sh
 """
 
 import numpy as np
-from numpy.typing import NDArray
 lazy from scipy import special
 
-type Floats = NDArray[np.float64]
-type Flags = NDArray[np.bool_]
+from rsp_core.model.arrays import Floats
 
 TINY = 1e-200
 

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 lazy from scipy import special
 
-from rsp_core.analysis.noise import TINY, Floats
+from rsp_core.analysis.noise import TINY
+from rsp_core.model.arrays import Floats
 
 FEWEST_CYCLES = 4
 FEWEST_SAMPLES_PER_CYCLE = 3

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from rsp_core.analysis.amplitude import amplitude
 from rsp_core.analysis.frequency import frequency
-from rsp_core.analysis.noise import Floats
 from rsp_core.model import values
+from rsp_core.model.arrays import Floats
 from rsp_core.model.game import MOVES
 
 # Part of every stored run's name. Raise it whenever the same series gives different measures.

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rsp_core.analysis.noise import Floats
 from rsp_core.analysis.series import Measures
+from rsp_core.model.arrays import Floats
 
 LONG_NAMES = {
     "extinct": "whether the memory has no agents at the end",

@@ -10,6 +10,7 @@ from rsp_core.claims import sources
 from rsp_core.claims.evidence import Untested
 from rsp_core.claims.verdict import Claim
 from rsp_core.files.escaping import ENCODING
+from rsp_core.files.opening import open_results
 from rsp_core.runtime.drafts import atomically
 from rsp_core.sweep.config import Config
 
@@ -25,7 +26,7 @@ def write_claims(config: Config) -> None:
         table.writeheader()
         for name in sources.names(config):
             path = config.layout.result(name)
-            with xr.open_dataset(path, engine="netcdf4") as results:
+            with open_results(path) as results:
                 table.writerows({**row, "data": path.name} for row in _rows(name, results))
 
 

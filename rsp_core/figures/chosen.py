@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from rsp_core.analysis.repeats import average
-from rsp_core.figures import curves, maps, orbits, style, trajectories
+from rsp_core.figures import captions, curves, grids, maps, orbits, style, trajectories
 from rsp_core.query.selection import Request, present, require, select, with_repeats
 from rsp_core.query.texts import digits_for, printed
 
@@ -35,7 +35,7 @@ def draw(results: xr.Dataset, request: Request, view: View) -> Figure:
     if len(request.variables) != 1:
         raise ValueError(f"name one variable to draw: {', '.join(map(str, results))}")
     (name,) = request.variables
-    if style.is_label(results[name]) and results[name].dtype != bool:
+    if grids.is_label(results[name]) and results[name].dtype != bool:
         raise ValueError(f"{name} is text, so it cannot be drawn; see it with `rsp query`")
     for axis in filter(None, (view.x, view.y)):
         require("coordinate", axis, [*results.coords, *results.dims])
@@ -60,7 +60,9 @@ def draw(results: xr.Dataset, request: Request, view: View) -> Figure:
         figure, note = _curves(results, name, view.x)
     for axes in figure.axes:
         _take_logarithms(axes, view.log or "")
-    style.footnote(figure, f"{style.fixed_parameters(results, results[name].dims)}\n{note}".strip())
+    captions.footnote(
+        figure, f"{captions.fixed_parameters(results, results[name].dims)}\n{note}".strip()
+    )
     return figure
 
 
@@ -83,7 +85,7 @@ def _curves(results: xr.Dataset, name: str, x: str | None) -> tuple[Figure, str]
     figure = style.new_figure(8, 4.8)
     _legend(figure, curves.draw(figure.subplots(), results, name, x, style.colours(lines)))
     seeds = 1 if x == "seed" else measure.sizes.get("seed", 1)
-    bars = style.bars(seeds) if seeds > 1 or f"{name}_error" in results else ""
+    bars = captions.bars(seeds) if seeds > 1 or f"{name}_error" in results else ""
     return figure, f"{bars} {_gaps(results, name, seeds)}".strip()
 
 
@@ -148,7 +150,7 @@ def _panels(
     results: xr.Dataset, dimensions: list[Hashable], columns: int, width: float, height: float
 ) -> tuple[Figure, list[tuple[Axes, xr.Dataset]]]:
     _count(results, dimensions, _MOST_PANELS, "panels")
-    parts = list(style.each(results, dimensions))
+    parts = list(captions.labelled(results, dimensions))
     rows = math.ceil(len(parts) / columns)
     columns = math.ceil(len(parts) / rows)
     figure = style.new_figure(max(6.5, 1 + width * columns), 1.2 + height * rows)

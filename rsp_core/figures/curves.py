@@ -8,7 +8,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from rsp_core.figures import style, theory_curves
+from rsp_core.figures import captions, grids, theory_curves
 
 
 def longest(measure: xr.DataArray) -> str:
@@ -17,14 +17,14 @@ def longest(measure: xr.DataArray) -> str:
     within = "memory" if "mix" in measure.coords else None  # Each run has all of them.
     return max(
         varied,
-        key=lambda name: (name != within, not style.is_label(measure[name]), measure.sizes[name]),
+        key=lambda name: (name != within, not grids.is_label(measure[name]), measure.sizes[name]),
         default="seed" if "seed" in measure.coords else str(measure.dims[0]),
     )
 
 
 def dimension(x: xr.DataArray) -> str:
     """That along which a coordinate is drawn. ε varies with the memory too, but is a rate."""
-    rates = [name for name in style.RATES if name in x.dims]
+    rates = [name for name in grids.RATES if name in x.dims]
     return str([x.name, *x.dims, *rates][-1])
 
 
@@ -39,10 +39,10 @@ def draw(
     """As many curves as there are colours. Returns the entries for a legend."""
     along = dimension(results[x])
     with_theory = along in getattr(results.get(f"theory_{measure}"), "dims", ())
-    with_theory &= measure != "weight" and not style.is_label(results[x])
-    curves = style.each(results, others(results[measure], x))
+    with_theory &= measure != "weight" and not grids.is_label(results[x])
+    curves = captions.labelled(results, others(results[measure], x))
     for (curve, label), colour in zip(curves, colours, strict=False):
-        if along in curve.dims and not style.is_label(curve[x]):
+        if along in curve.dims and not grids.is_label(curve[x]):
             curve = curve.sortby(x)
         _draw_curve(axes, curve, measure, x, joined=not with_theory, color=colour, label=label)
         if with_theory:
@@ -58,8 +58,8 @@ def _draw_curve(
     if x == "seed":
         value, error = curve[measure], curve.get(f"{measure}_error", curve[measure] * np.nan)
     else:
-        value, error = style.over_seeds(curve, measure)
-    labelled = style.is_label(curve[x])
+        value, error = grids.over_seeds(curve, measure)
+    labelled = grids.is_label(curve[x])
     places = np.arange(value.size) if labelled else curve[x].values
     points = np.broadcast_arrays(places, value, error)
     line = "-" if joined and not labelled and x != "seed" else "none"
@@ -67,10 +67,10 @@ def _draw_curve(
 
 
 def _label(axes: Axes, measure: xr.DataArray, along: xr.DataArray) -> None:
-    axes.set(xlabel=style.long_name(along), ylabel=style.long_name(measure))
+    axes.set(xlabel=captions.long_name(along), ylabel=captions.long_name(measure))
     x = along.values[along.notnull().values]
-    if style.is_label(along):
-        style.tick_each(axes.xaxis, along)
+    if grids.is_label(along):
+        captions.tick_each(axes.xaxis, along)
     elif along.name != "seed" and 0 < 30 * x.min() < x.max() > 4 * np.median(x):
         axes.set_xscale("log")
     elif x.dtype.kind == "i":

@@ -3,7 +3,7 @@
 import xarray as xr
 from matplotlib.figure import Figure
 
-from rsp_core.figures import style
+from rsp_core.figures import captions, style
 
 CAPTION = """Derivatives of the probability that rock or scissors is the best reply, at the fixed
 point of the symmetric game: exact sums (points) and the paper's expansion (lines). They share their
@@ -34,5 +34,5 @@ def draw(results: xr.Dataset) -> Figure:
     values.legend(loc="center left", bbox_to_anchor=(1, 0.5), fontsize="small")
     gaps.axhline(0, color="black", linewidth=0.8)
     gaps.set(xlabel=results.memory.long_name, ylabel="exact value less the formula")
-    style.footnote(figure, "game 1,1,1, at the weights (⅓, ⅓, ⅓).")
+    captions.footnote(figure, "game 1,1,1, at the weights (⅓, ⅓, ⅓).")
     return figure

@@ -5,7 +5,7 @@ import xarray as xr
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 
-from rsp_core.figures import style
+from rsp_core.figures import captions, style
 from rsp_core.model.replies import REPLIES, TIE
 
 CAPTION = """Each point is a possible memory, coloured by the move that earns most against it.
@@ -33,10 +33,10 @@ def draw(results: xr.Dataset) -> Figure:
             axes.imshow(reply.T, colours, vmin=0, vmax=TIE, origin="lower", interpolation="nearest")
         ties = f"{np.count_nonzero(reply == TIE):,} ties in {own.reply.count().item():,}"
         axes.set(xlabel=own.rocks.long_name, ylabel=own.scissors.long_name, aspect="equal")
-        axes.set_title(f"{style.describe(own, 'game')}:  {ties}", fontsize="medium")
+        axes.set_title(f"{captions.describe(own, 'game')}:  {ties}", fontsize="medium")
         axes.locator_params(integer=True)
     panels[-1].legend(title="best reply", loc="upper right")
     figure.suptitle("The best reply to each memory")
     shown = f" The first {games} of {results.game.size:,} games." * (games < results.game.size)
-    style.footnote(figure, f"{style.describe(results, 'memory')}.{shown}")
+    captions.footnote(figure, f"{captions.describe(results, 'memory')}.{shown}")
     return figure

@@ -4,7 +4,7 @@ import numpy as np
 import xarray as xr
 from matplotlib.figure import Figure
 
-from rsp_core.figures import style
+from rsp_core.figures import captions, style
 
 CAPTION = """Two estimates of the last chance of a hit, p₁, from sequences in which that chance
 drifts evenly from p₀. Logistic regression follows the drift, and pays for it in variance. Where the
@@ -31,7 +31,7 @@ def draw(results: xr.Dataset) -> Figure:
     axes.set_title(f"Two estimators from {memory:,} observations")
     axes.margins(y=0.2)
     axes.legend(fontsize="small")
-    style.footnote(
+    captions.footnote(
         figure,
         f"p₀ = {results.p0.item():g}, p₁ = {results.p1.item():g}, seed {results.seed.item()}. "
         f"{results.sequences.item():,} sequences, of which {results.no_maximum.item():,} have no "

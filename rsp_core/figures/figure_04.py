@@ -3,7 +3,7 @@
 import xarray as xr
 from matplotlib.figure import Figure
 
-from rsp_core.figures import excerpts, style
+from rsp_core.figures import captions, excerpts, grids, style
 
 CAPTION = """One agent of a simulated population estimates the present weight from the moves that it
 remembers: by logistic regression on their times, and by counting them. Regression scatters more.
@@ -13,11 +13,11 @@ _MOST_SAMPLES = 150
 
 
 def fits(results: xr.Dataset) -> bool:
-    return "estimate" in results and style.varied(results) <= {"seed"}
+    return "estimate" in results and grids.varied(results) <= {"seed"}
 
 
 def draw(results: xr.Dataset) -> Figure:
-    run = style.first_run(results).isel(agent=0)
+    run = grids.first_run(results).isel(agent=0)
     run = run.isel(excerpts.ending(run, _PERIODS, _MOST_SAMPLES))
     move = run.estimate.move_estimated
     figure = style.new_figure(8, 4.4)
@@ -29,5 +29,5 @@ def draw(results: xr.Dataset) -> Figure:
     axes.set(xlabel="time", ylabel=f"weight on {move}", title="One agent's estimates")
     axes.margins(x=0.01, y=0.12)
     axes.legend(ncols=3, loc="upper left", fontsize="small")
-    style.footnote(figure, f"Agent {run.agent.item()}. {style.fixed_parameters(run)}")
+    captions.footnote(figure, f"Agent {run.agent.item()}. {captions.fixed_parameters(run)}")
     return figure

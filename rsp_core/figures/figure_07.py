@@ -5,7 +5,7 @@ import math
 import xarray as xr
 from matplotlib.figure import Figure
 
-from rsp_core.figures import style, two_memories
+from rsp_core.figures import captions, style, two_memories
 
 CAPTION = """One agent with a long memory joins many with a short one, and agents copy those who
 score more. Its line spreads until it is common enough to set off cycles. The paper shows one run.
@@ -30,7 +30,7 @@ def draw(results: xr.Dataset) -> Figure:
     figure = style.new_figure(8, 8)
     counts, cycle, alive = figure.subplots(3, sharex=True, height_ratios=[5, 2, 2])
     for memory, colour in zip((short, long), style.COLOURS, strict=False):
-        name, own = style.describe(memory, "memory"), {"memory": memory.memory.item()}
+        name, own = captions.describe(memory, "memory"), {"memory": memory.memory.item()}
         label = f"{name}, seed {run.seed.item()}"
         counts.plot(time, run.headcount.sel(own), color=colour, linewidth=0.9, label=label)
         band = survivors.headcount.sel(own).quantile(_BAND, "seed")
@@ -49,10 +49,10 @@ def draw(results: xr.Dataset) -> Figure:
     error = math.sqrt(rate * (1 - rate) / seeds)
     label = f"survives in {surviving:,} of {seeds:,} seeds: {rate:.0%} ± {error:.0%}"
     alive.plot(time, (long.headcount > 0).mean("seed"), color=style.COLOURS[1], label=label)
-    name = style.describe(long, "memory")
+    name = captions.describe(long, "memory")
     alive.set(xlabel="time", ylabel=f"share of seeds\nwith {name}", ylim=(0, 1.05))
     alive.set_xlim(0, time.max().item())
     alive.legend(fontsize="small")
     chosen = f"Seed {run.seed.item()} is the first in which the long memory survives to the end."
-    style.footnote(figure, f"{style.fixed_parameters(results)}\n{chosen}")
+    captions.footnote(figure, f"{captions.fixed_parameters(results)}\n{chosen}")
     return figure

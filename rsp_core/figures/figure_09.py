@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from rsp_core.figures import excerpts, style
+from rsp_core.figures import captions, excerpts, grids, style
 
 CAPTION = """Runs at each learning rate and memory (blue), under equations 28 and 29 (black). The
 paper prints m = 100 alone. The bottom row tells noise from a limit cycle: below onset the amplitude
@@ -16,7 +16,7 @@ _PERIODS = 15
 def fits(results: xr.Dataset) -> bool:
     return (
         "theory_weight" in results
-        and style.varied(results) - {"seed"} == {"memory", "epsilon", "agents"}
+        and grids.varied(results) - {"seed"} == {"memory", "epsilon", "agents"}
         and max(results.sizes["memory"], results.sizes["epsilon"]) <= 3
     )
 
@@ -27,17 +27,17 @@ def draw(results: xr.Dataset) -> Figure:
     figure = style.new_figure(4.3 * memories, 3.2 + 2 * rates)
     heights = [2] * rates + [2.6]
     *rows, bottom = figure.subplots(rates + 1, memories, sharey="row", height_ratios=heights)
-    shown = excerpts.opening(style.first_run(results.isel(memory=0)), _PERIODS)
+    shown = excerpts.opening(grids.first_run(results.isel(memory=0)), _PERIODS)
     for column in range(memories):
         own = results.isel(memory=column)
         for row, panels in enumerate(rows):
-            _draw_run(panels[column], style.first_run(own.isel(epsilon=row)).isel(shown))
+            _draw_run(panels[column], grids.first_run(own.isel(epsilon=row)).isel(shown))
         _draw_amplitudes(bottom[column], own)
     bottom[-1].legend(fontsize="small", loc="lower left")
     figure.suptitle("One more remembered move shifts the onset")
-    run = style.first_run(results)
-    which = ", ".join(style.describe(run, name) for name in ("agents", "seed"))
-    style.caption(figure, results, note=f"The runs shown have {which}.")
+    run = grids.first_run(results)
+    which = ", ".join(captions.describe(run, name) for name in ("agents", "seed"))
+    captions.caption(figure, results, note=f"The runs shown have {which}.")
     return figure
 
 
@@ -46,7 +46,9 @@ def _draw_run(axes: Axes, run: xr.Dataset) -> None:
     axes.plot(rock.time, rock.weight, color=style.MOVE_COLOURS["rock"], linewidth=0.8)
     axes.plot(rock.time, rock.theory_weight.sel(form="paper"), color="black", linewidth=0.8)
     axes.set(xlabel="time", ylabel="weight on rock")
-    axes.set_title(f"{style.describe(run, 'memory')}, {style.learning_rate(run)}", size="medium")
+    axes.set_title(
+        f"{captions.describe(run, 'memory')}, {captions.learning_rate(run)}", size="medium"
+    )
     axes.margins(x=0)
 
 
@@ -54,8 +56,8 @@ def _draw_amplitudes(axes: Axes, results: xr.Dataset) -> None:
     agents = results.agents.values
     for place, colour in zip(range(results.sizes["epsilon"]), style.COLOURS, strict=False):
         own = results.isel(epsilon=place)
-        points = {**style.POINTS, "color": colour, "label": style.describe(own, "epsilon")}
-        axes.errorbar(agents, *style.over_seeds(own, "amplitude"), **points)
+        points = {**style.POINTS, "color": colour, "label": captions.describe(own, "epsilon")}
+        axes.errorbar(agents, *grids.over_seeds(own, "amplitude"), **points)
     if (least := results.amplitude.isel(agents=0).min().item()) > 0:
         falling = 0.7 * least * (agents / agents[0]) ** -0.5
         axes.plot(agents, falling, **style.PAPER_LINE, label="slope of 1/√L")

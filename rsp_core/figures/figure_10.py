@@ -3,7 +3,7 @@
 import xarray as xr
 from matplotlib.figure import Figure
 
-from rsp_core.figures import style, theory_curves
+from rsp_core.figures import captions, grids, style, theory_curves
 from rsp_core.model.scales import ONSET_EPSILON_M2
 
 CAPTION = """The settled amplitude against εm², for each memory and game. Below onset it is noise,
@@ -32,7 +32,7 @@ def draw(results: xr.Dataset) -> Figure:
                 theory_curves.draw(axes, curve, "epsilon_m2", "amplitude", colour)
             axes.errorbar(
                 curve.epsilon_m2,
-                *style.over_seeds(curve, "amplitude"),
+                *grids.over_seeds(curve, "amplitude"),
                 marker=marker,
                 markersize=4,
                 markerfacecolor=colour if memory == results.memory.max() else "white",
@@ -40,7 +40,7 @@ def draw(results: xr.Dataset) -> Figure:
                 linestyle="none" if with_theory else "-",
                 linewidth=0.6,
                 elinewidth=0.7,
-                label=f"{style.describe(curve, 'game')};  {style.describe(curve, 'memory')}",
+                label=f"{captions.describe(curve, 'game')};  {captions.describe(curve, 'memory')}",
             )
     handles = axes.get_legend_handles_labels()[0]
     handles += theory_curves.legend_entries() if with_theory else []
@@ -48,5 +48,5 @@ def draw(results: xr.Dataset) -> Figure:
     axes.set(xlabel="εm²", ylabel=results.amplitude.long_name, title="The onset of limit cycles")
     axes.set_ylim(bottom=0)
     axes.legend(handles=handles, loc="upper left", fontsize="small", framealpha=1)
-    style.caption(figure, results)
+    captions.caption(figure, results)
     return figure

@@ -7,7 +7,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from rsp_core.figures import curves, style, trajectories
+from rsp_core.figures import captions, curves, grids, style, trajectories
 
 CAPTION = """A first look: the measures along the sweep's longest dimension, and one run if
 trajectories are kept."""
@@ -28,23 +28,25 @@ def draw(results: xr.Dataset) -> Figure:
     shown = results.drop_dims(["time", "sample"], errors="ignore")
     if "long_run_share" in measures:
         shown = shown.isel(memory=-1)
-        named = f"long-run share of {style.describe(shown, 'memory')}"
+        named = f"long-run share of {captions.describe(shown, 'memory')}"
         shown["long_run_share"] = shown.long_run_share.assign_attrs(long_name=named)
     if (stride := math.ceil(sizes.get(along, 1) / _MOST_POINTS)) > 1:
-        shown = shown if style.is_label(shown[along]) else shown.sortby(along)
+        shown = shown if grids.is_label(shown[along]) else shown.sortby(along)
         shown = shown.isel({along: slice(None, None, stride)})
         figure.suptitle(f"One point in {stride:,} is shown", fontsize="medium")
 
     handles, *_ = (curves.draw(panels[m], shown, m, along, style.COLOURS) for m in measures)
     if handles:
         lines = math.prod(shown.sizes[name] for name in curves.others(shown.amplitude, along))
-        panels["amplitude"].legend(handles=handles, title=style.overflow(lines), fontsize="x-small")
+        panels["amplitude"].legend(
+            handles=handles, title=captions.overflow(lines), fontsize="x-small"
+        )
     last = results.isel(dict.fromkeys(results.amplitude.dims, -1))
     if "weight" in results:
         _draw_run(panels["weight"], last, sizes)
     if "headcount" in results:
         _draw_headcounts(panels["headcount"], last)
-    style.caption(figure, results, averaged=along != "seed")
+    captions.caption(figure, results, averaged=along != "seed")
     return figure
 
 
@@ -52,7 +54,7 @@ def _draw_run(axes: Axes, run: xr.Dataset, varied: dict[str, int]) -> None:
     end = int(run.time.count())
     weight = run.weight.isel({run.time.dims[0]: slice(max(0, end - _MOST_SAMPLES), end)})
     trajectories.draw(axes, weight)
-    parameters = [style.describe(run, name) for name in varied]
+    parameters = [captions.describe(run, name) for name in varied]
     title = "The end of the last run" if end > _MOST_SAMPLES else "The last run"
     axes.set_title(";  ".join([title, *parameters]), fontsize="medium", loc="left")
     axes.legend(ncols=3, loc="upper right", fontsize="small")

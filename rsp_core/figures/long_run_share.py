@@ -4,7 +4,7 @@ import xarray as xr
 from matplotlib.figure import Figure
 
 from rsp_core.analysis.repeats import average
-from rsp_core.figures import style, two_memories
+from rsp_core.figures import captions, style, two_memories
 from rsp_core.model.game import as_game
 
 CAPTION = """How far a long memory spreads, and how often it survives, as the payoffs grow unequal.
@@ -25,7 +25,7 @@ def draw(results: xr.Dataset) -> Figure:
     long = results.isel(memory=-1).assign_coords(ratio=ratio).sortby("ratio")
     surviving = ~long.extinct
     typical = surviving & (surviving.sum("seed") >= _FEWEST_SURVIVORS)
-    name = style.describe(long, "memory")
+    name = captions.describe(long, "memory")
 
     figure = style.new_figure(7, 6.4)
     share, survival = figure.subplots(2, sharex=True, height_ratios=[3, 2])
@@ -46,13 +46,13 @@ def draw(results: xr.Dataset) -> Figure:
     share.legend(fontsize="small")
     survival.errorbar(long.ratio, *average(surviving)[:2], **style.POINTS)
     survival.set(
-        xlabel=f"largest win over smallest win, from game {style.literal(long.game[0].item())} "
-        f"to {style.literal(long.game[-1].item())}",
+        xlabel=f"largest win over smallest win, from game {captions.literal(long.game[0].item())} "
+        f"to {captions.literal(long.game[-1].item())}",
         ylabel="share of seeds\nin which it survives",
         ylim=(0, 1),
     )
     bars = f"Bars: one standard error over {results.sizes['seed']:,} seeds, or those that survive."
-    style.footnote(figure, f"{style.fixed_parameters(results)}\n{bars}")
+    captions.footnote(figure, f"{captions.fixed_parameters(results)}\n{bars}")
     return figure
 
 

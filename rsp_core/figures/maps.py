@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
-from rsp_core.figures import style
+from rsp_core.figures import captions, grids
 
 
 def draw(
@@ -24,16 +24,16 @@ def draw(
         image = axes.imshow(
             values, colours, scale, aspect="auto", origin="lower", interpolation="nearest"
         )
-        axes.set(xlabel=style.long_name(values[x]), ylabel=style.long_name(values[y]))
-        style.tick_each(axes.xaxis, values[x])
-        style.tick_each(axes.yaxis, values[y])
-    label = style.long_name(panels[0][1][measure])
+        axes.set(xlabel=captions.long_name(values[x]), ylabel=captions.long_name(values[y]))
+        captions.tick_each(axes.xaxis, values[x])
+        captions.tick_each(axes.yaxis, values[y])
+    label = captions.long_name(panels[0][1][measure])
     figure.colorbar(image, ax=[axes for axes, _ in panels], label=label)
 
 
 def _values(results: xr.Dataset, measure: str, x: str, y: str) -> xr.DataArray:
-    values = style.over_seeds(results, measure)[0] if "seed" not in (x, y) else results[measure]
+    values = grids.over_seeds(results, measure)[0] if "seed" not in (x, y) else results[measure]
     numeric = [
-        name for name in (x, y) if name in values.coords and not style.is_label(values[name])
+        name for name in (x, y) if name in values.coords and not grids.is_label(values[name])
     ]
     return values.sortby(numeric).transpose(y, x)

@@ -3,7 +3,7 @@
 import xarray as xr
 from matplotlib.figure import Figure
 
-from rsp_core.figures import style, two_memories
+from rsp_core.figures import captions, grids, style, two_memories
 
 CAPTION = """In fixed mixes, what the long memory earns beyond the short one, and the amplitude of
 the population's cycle. The line marks the share at which theory puts the onset."""
@@ -25,12 +25,12 @@ def draw(results: xr.Dataset) -> Figure:
     results = results.sortby("share")
     short, long = (results.isel(memory=end) for end in (0, -1))
     results["advantage"] = long.mean_score.variable - short.mean_score.variable
-    longer, shorter = (style.describe(memory, "memory") for memory in (long, short))
+    longer, shorter = (captions.describe(memory, "memory") for memory in (long, short))
 
     figure = style.new_figure(7, 6.4)
     advantage, amplitude = figure.subplots(2, sharex=True, height_ratios=[3, 2])
     for axes, name in (advantage, "advantage"), (amplitude, "amplitude"):
-        axes.errorbar(results.share, *style.over_seeds(results, name), **style.POINTS)
+        axes.errorbar(results.share, *grids.over_seeds(results, name), **style.POINTS)
         two_memories.mark_critical_share(axes.axvline, results.isel(mix=0))
     advantage.axhline(0, color="black", linewidth=0.6)
     advantage.set(
@@ -41,5 +41,5 @@ def draw(results: xr.Dataset) -> Figure:
         advantage.legend(fontsize="small")
     amplitude.set(xlabel=f"share of {longer}", ylabel="amplitude")
     amplitude.set_ylim(bottom=0)
-    style.caption(figure, results)
+    captions.caption(figure, results)
     return figure

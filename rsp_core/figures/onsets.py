@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import xarray as xr
 from matplotlib.figure import Figure
 
-from rsp_core.figures import style
+from rsp_core.figures import captions, style
 from rsp_core.model.game import as_game
 from rsp_core.model.scales import ONSET_EPSILON_M2, onset_period
 
@@ -28,13 +28,13 @@ def draw(results: xr.Dataset) -> Figure:
     rate.update_datalim([(m, ONSET_EPSILON_M2) for m in results.memory.values.flat])
     rate.set(xscale="log", ylabel="$ε_c m^2$", title="The onset of cycles against memory")
     period.set(xlabel=results.memory.long_name, ylabel="period at onset / $m^{3/2}$")
-    rate.legend(title=style.overflow(results.game.size), fontsize="small", markerscale=2)
+    rate.legend(title=captions.overflow(results.game.size), fontsize="small", markerscale=2)
 
-    fixed = [style.describe(results, "game")] if results.game.size == 1 else []
+    fixed = [captions.describe(results, "game")] if results.game.size == 1 else []
     note = ", ".join([*fixed, f"theory in the {results.form!r} form."])
     if missing := int(results.epsilon_c.isnull().sum()):
         note += f" Left out: {missing:,} of {results.epsilon_c.size:,} points, which have no onset."
-    style.footnote(figure, note)
+    captions.footnote(figure, note)
     return figure
 
 
@@ -48,7 +48,7 @@ def branches(results: xr.Dataset) -> Iterator[tuple[str, xr.Dataset]]:
             for remainder, branch in curve.groupby(curve.memory % 3):
                 yield f"m mod 3 = {remainder}", branch
         else:
-            yield style.describe(curve, "game"), curve
+            yield captions.describe(curve, "game"), curve
 
 
 def _is_symmetric(matrix: str) -> bool:

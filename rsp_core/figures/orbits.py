@@ -6,7 +6,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from rsp_core.figures import excerpts, style, triangle
+from rsp_core.figures import captions, excerpts, grids, style, triangle
 
 CAPTION = """The population's mean strategy. Below onset it spirals into the fixed point, and stays
 there but for noise. Above onset it settles on a closed orbit, which grows with the learning rate.
@@ -16,27 +16,31 @@ _MOST = 4
 
 
 def fits(results: xr.Dataset) -> bool:
-    varied = style.varied(results) - {"seed"}
+    varied = grids.varied(results) - {"seed"}
     return (
         "weight" in results
-        and varied - {"game"} in [{rate} for rate in style.RATES]
+        and varied - {"game"} in [{rate} for rate in grids.RATES]
         and all(results.sizes[name] <= _MOST for name in varied)
     )
 
 
 def draw(results: xr.Dataset) -> Figure:
-    (rate,) = style.varied(results) - {"seed", "game"}
+    (rate,) = grids.varied(results) - {"seed", "game"}
     results = results.sortby(rate)
     rates, games = results.sizes[rate], results.game.size
     figure = style.new_figure(max(7, 3 * rates), 1 + 2.9 * games)
     panels = figure.subplots(games, rates, squeeze=False)
     for row, column in product(range(games), range(rates)):
         run = results.isel({"game": row, rate: column}, missing_dims="ignore")
-        run, axes = style.first_run(run), panels[row, column]
+        run, axes = grids.first_run(run), panels[row, column]
         draw_orbit(axes, run)
-        axes.set_title(f"{style.describe(run, 'game')};  {style.learning_rate(run)}", size="small")
-    style.heading(figure, panels[0, 0], "Orbits on the triangle of strategies")
-    style.footnote(figure, style.fixed_parameters(results.isel(seed=0, missing_dims="ignore")))
+        axes.set_title(
+            f"{captions.describe(run, 'game')};  {captions.learning_rate(run)}", size="small"
+        )
+    captions.heading(figure, panels[0, 0], "Orbits on the triangle of strategies")
+    captions.footnote(
+        figure, captions.fixed_parameters(results.isel(seed=0, missing_dims="ignore"))
+    )
     return figure
 
 

@@ -3,7 +3,7 @@
 import xarray as xr
 from matplotlib.figure import Figure
 
-from rsp_core.figures import onsets, style
+from rsp_core.figures import captions, grids, onsets, style
 
 CAPTION = """The simulated period against memory, with a fitted power law, beside the period at
 onset from theory. Dividing by the paper's power of m, below, shows the branches."""
@@ -24,13 +24,13 @@ def draw(results: xr.Dataset, further: xr.Dataset | None = None) -> Figure:
     figure = style.new_figure(6.5, 6.4)
     law, residual = figure.subplots(2, sharex=True, height_ratios=[3, 2])
     memory = results.memory
-    period, error = style.over_seeds(results, "period")
+    period, error = grids.over_seeds(results, "period")
     fitted = results.period_prefactor * memory**results.period_exponent
     exponent, low, high = (float(results[f"period_exponent{end}"]) for end in ("", "_low", "_high"))
 
     label = f"fit: exponent {exponent:.3f} (95%: {low:.3f} to {high:.3f})"
     rate = "epsilon_ratio" if "epsilon_ratio" in results.coords else "epsilon_m2"
-    simulated = f"simulated at {style.describe(results, rate)}"
+    simulated = f"simulated at {captions.describe(results, rate)}"
     for axes, power in (law, 0), (residual, 1.5):
         scale = memory**power
         axes.plot(memory, fitted / scale, color="black", linewidth=1, label=label, zorder=3)
@@ -43,5 +43,5 @@ def draw(results: xr.Dataset, further: xr.Dataset | None = None) -> Figure:
     law.set(xscale="log", yscale="log", ylabel="period T", title="The period grows with memory")
     law.legend(loc="upper left", fontsize="small")
     residual.set(xlabel=memory.long_name, ylabel="T / $m^{3/2}$")
-    style.caption(figure, results)
+    captions.caption(figure, results)
     return figure

@@ -6,8 +6,8 @@ import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
 
-from rsp_core.analysis.noise import Floats
-from rsp_core.figures import style
+from rsp_core.figures import captions, style
+from rsp_core.model.arrays import Floats
 
 # More than a panel has pixels.
 _MOST_STRETCHES = 4000
@@ -21,12 +21,12 @@ def draw(axes: Axes, values: xr.DataArray, errors: xr.DataArray | None = None) -
     others = [str(name) for name in values.dims if name != along]
     colours = style.colours(math.prod(values.sizes[name] for name in others))
     by_move = [name for name in others if values.sizes[name] > 1] in ([], ["move"])
-    for (own, label), colour in zip(style.each(run, others), colours, strict=True):
+    for (own, label), colour in zip(captions.labelled(run, others), colours, strict=True):
         if by_move and "move" in own.coords:
             label = own.move.item()
             colour = style.MOVE_COLOURS[label]
         elif others and not label:
-            label = style.describe(own, others[0])
+            label = captions.describe(own, others[0])
         shown = _extremes(own.line.values)
         time, line = own.time.values[shown], own.line.values[shown]
         marker = "o" if len(time) == 1 else None
@@ -34,7 +34,7 @@ def draw(axes: Axes, values: xr.DataArray, errors: xr.DataArray | None = None) -
         if "band" in own:
             band = own.band.values[shown]
             axes.fill_between(time, line - band, line + band, color=colour, alpha=0.25, linewidth=0)
-    axes.set(xlabel="time", ylabel=style.long_name(values))
+    axes.set(xlabel="time", ylabel=captions.long_name(values))
 
 
 def _extremes(line: Floats) -> slice | np.ndarray:

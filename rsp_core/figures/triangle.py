@@ -4,8 +4,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from rsp_core.analysis.noise import Floats
 from rsp_core.figures import style
+from rsp_core.model.arrays import Floats
 
 CORNERS = np.array([[0, 0], [1, 0], [0.5, 3**0.5 / 2]])
 

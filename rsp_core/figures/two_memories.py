@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import xarray as xr
 
-from rsp_core.figures import style
+from rsp_core.figures import grids, style
 
 
 def varies_only(results: xr.Dataset, *dimensions: str) -> bool:
     """Whether this is a sweep of two memories along these dimensions, and no other."""
-    return "critical_share" in results and style.varied(results) == set(dimensions)
+    return "critical_share" in results and grids.varied(results) == set(dimensions)
 
 
 def mark_critical_share(line: Callable[..., object], results: xr.Dataset, scale: float = 1) -> None:

@@ -3,7 +3,7 @@
 import xarray as xr
 from matplotlib.figure import Figure
 
-from rsp_core.figures import excerpts, style
+from rsp_core.figures import captions, excerpts, grids, style
 
 CAPTION = """The population's mean weight on each move, at the start of one run and at its end. Each
 row draws one form of the delay equations over that run. As printed (top) they count ties for paper,
@@ -13,11 +13,11 @@ _FORMS = {"paper": "Equations 28 and 29", "agents": "The equations in which a ti
 
 
 def fits(results: xr.Dataset) -> bool:
-    return "theory_weight" in results and style.varied(results) <= {"seed"}
+    return "theory_weight" in results and grids.varied(results) <= {"seed"}
 
 
 def draw(results: xr.Dataset) -> Figure:
-    run = style.first_run(results)
+    run = grids.first_run(results)
     figure = style.new_figure(8, 6.6)
     panels = figure.subplots(2, 2, sharex="col", sharey=True, width_ratios=[3, 1])
     stretches = excerpts.opening(run, _PERIODS), excerpts.ending(run, _PERIODS / 3)
@@ -34,6 +34,6 @@ def draw(results: xr.Dataset) -> Figure:
     for axes in panels[1]:
         axes.set_xlabel("time")
     panels[1, 1].locator_params("x", nbins=2)
-    style.heading(figure, panels[0, 0], f"The three weights at {style.learning_rate(run)}")
-    style.footnote(figure, style.fixed_parameters(run))
+    captions.heading(figure, panels[0, 0], f"The three weights at {captions.learning_rate(run)}")
+    captions.footnote(figure, captions.fixed_parameters(run))
     return figure

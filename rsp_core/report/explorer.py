@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from rsp_core.figures import excerpts, style
+from rsp_core.figures import excerpts, grids
 
 _MOST_CURVES, _MOST_RATES, _MOST_SAMPLES = 24, 40, 300
 _PERIODS = 6
@@ -16,8 +16,8 @@ _UNIT = 100_000  # Weights go in as whole numbers of these, which are shorter.
 
 def explorable(name: str, results: xr.Dataset) -> dict[str, Any]:
     """Curves along the learning rate, for each choice of the other parameters in row order."""
-    rate = next((each for each in style.RATES if each in results.dims), None)
-    choices = sorted(style.varied(results) - {"seed", rate}, key=results.amplitude.dims.index)
+    rate = next((each for each in grids.RATES if each in results.dims), None)
+    choices = sorted(grids.varied(results) - {"seed", rate}, key=results.amplitude.dims.index)
     singles = set(results.amplitude.dims) - {"seed", rate, *choices}
     results = results.squeeze(singles)
     places = _thinned(results, rate, choices)
@@ -62,14 +62,14 @@ def _thinned(results: xr.Dataset, rate: str | None, choices: list[str]) -> dict[
 
 
 def _curve(curve: xr.Dataset, rate: str | None, points: list[int]) -> dict[str, Any]:
-    amplitude, error = style.over_seeds(curve, "amplitude")
+    amplitude, error = grids.over_seeds(curve, "amplitude")
     columns = {
         "x": curve[rate or "epsilon"],
         "epsilon": curve.epsilon,
-        "ratio": style.onset_ratio(curve),
+        "ratio": grids.onset_ratio(curve),
         "amplitude": amplitude,
         "error": error,
-        "period": style.over_seeds(curve, "period")[0],
+        "period": grids.over_seeds(curve, "period")[0],
     }
     table = {key: np.atleast_1d(column.values) for key, column in columns.items()}
     rows: list[dict[str, Any]] = [
@@ -77,7 +77,7 @@ def _curve(curve: xr.Dataset, rate: str | None, points: list[int]) -> dict[str, 
         for point in points
     ]
     for row, point in zip(rows, points, strict=True) if "weight" in curve else ():
-        row["run"] = _run(style.first_run(curve.isel({rate: point} if rate else {})))
+        row["run"] = _run(grids.first_run(curve.isel({rate: point} if rate else {})))
     last = rows[-1]
     return {"points": rows, "onset": last["x"] / last["ratio"] if last["ratio"] else None}
 

@@ -15,6 +15,7 @@ from rsp_core.claims.table import read_claims
 from rsp_core.claims.verdict import RULE
 from rsp_core.figures import style, triangle
 from rsp_core.figures.draw import drawing
+from rsp_core.files.opening import open_results
 from rsp_core.report.environment import environment
 from rsp_core.report.explorer import explorable
 from rsp_core.runtime.drafts import atomically
@@ -27,7 +28,7 @@ def write_report(config: Config) -> None:
     entries, sweeps = [], []
     # The paper's figures come first, and the rest as in the config.
     for name in sorted(config.requests, key=lambda n: n if n.startswith("figure_") else "~"):
-        with xr.open_dataset(config.layout.result(name), engine="netcdf4") as results:
+        with open_results(config.layout.result(name)) as results:
             entries.append(_entry(config, name, results))
             sweeps += [explorable(name, results)] if name in config.sweeps else []
     sweeps.sort(key=lambda sweep: (not sweep["trajectories"], -sweep["rates"]))

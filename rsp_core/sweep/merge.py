@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from rsp_core.analysis import series, survival
 from rsp_core.analysis.estimate import estimate
 from rsp_core.analysis.measure import unsettled_notice, with_measures
-from rsp_core.analysis.noise import Floats
 from rsp_core.analysis.scaling import FEWEST_MEMORIES, period_scaling
 from rsp_core.analysis.slabs import slabs
 from rsp_core.files.writing import add_results, new_variable, write_results
 from rsp_core.model import labels
+from rsp_core.model.arrays import Floats
 from rsp_core.model.grid import Grid
 from rsp_core.runtime.drafts import atomically
 from rsp_core.runtime.progress import Report, progress_lines

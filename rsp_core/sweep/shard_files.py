@@ -9,8 +9,8 @@ import netCDF4
 import numpy as np
 from numpy.typing import NDArray
 
-from rsp_core.analysis.noise import Floats
 from rsp_core.files.versions import FORMAT_VERSION
+from rsp_core.model.arrays import Floats
 from rsp_core.model.game import MOVES
 from rsp_core.model.values import not_negative
 from rsp_core.runtime.drafts import drafting, publish

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.polynomial import legendre, polynomial
 lazy import scipy
 
-from rsp_core.analysis.noise import Floats
 from rsp_core.kernel.loader import compiled
+from rsp_core.model.arrays import Floats
 
 # The share of the oldest move's Gamma distribution that is dropped at either end.
 _TAIL = 1e-16

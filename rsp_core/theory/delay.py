@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rsp_core.analysis.noise import Floats
 from rsp_core.kernel.loader import compiled
+from rsp_core.model.arrays import Floats
 from rsp_core.model.grid import Grid
 from rsp_core.model.population import describe, shares
 from rsp_core.model.replies import TIE

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 lazy import scipy
 
-from rsp_core.analysis.noise import Floats
 from rsp_core.kernel.loader import compiled
+from rsp_core.model.arrays import Floats
 from rsp_core.model.game import MOVES, Game
 from rsp_core.model.pivots import Pivots, pivots
 from rsp_core.model.population import Memory, shares

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rsp_core.analysis.noise import Floats
+from rsp_core.model.arrays import Floats
 from rsp_core.model.game import Game
 from rsp_core.model.replies import TIE
 from rsp_core.theory.equations import Response, System

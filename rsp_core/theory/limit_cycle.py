@@ -12,8 +12,8 @@ import xarray as xr
 
 from rsp_core.analysis import series
 from rsp_core.analysis.measure import UnsettledWarning
-from rsp_core.analysis.noise import Floats
 from rsp_core.model import labels
+from rsp_core.model.arrays import Floats
 from rsp_core.model.game import Game
 from rsp_core.model.space import Space, make_space, memory_axis, placed, rate_axis
 from rsp_core.runtime.progress import Report, progress

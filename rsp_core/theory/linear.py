@@ -14,7 +14,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rsp_core.analysis.noise import Floats
+from rsp_core.model.arrays import Floats
 from rsp_core.theory.equations import Complexes
 
 # Rounding splits a double eigenvalue by about the root of the machine's precision.

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from rsp_core.analysis.noise import Floats
 from rsp_core.model import labels, values
+from rsp_core.model.arrays import Floats
 from rsp_core.model.game import Game
 from rsp_core.model.grid import DEFAULT_START, WEIGHT_BYTES, Grid, make_grid
 from rsp_core.model.space import make_space, memory_or_population, rate_axis

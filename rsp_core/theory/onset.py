@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 lazy import scipy
 
-from rsp_core.analysis.noise import Floats
+from rsp_core.model.arrays import Floats
 from rsp_core.model.population import Memory, describe, most_lengths
 from rsp_core.model.space import Pair
 from rsp_core.runtime.progress import progress

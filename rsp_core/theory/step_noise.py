@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 lazy import scipy
 
-from rsp_core.analysis.noise import Floats
 from rsp_core.model import values
+from rsp_core.model.arrays import Floats
 from rsp_core.model.game import Game
 from rsp_core.model.replies import best_reply
 from rsp_core.theory.equations import Complexes

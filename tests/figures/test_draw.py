@@ -13,6 +13,7 @@ from rsp_core.figures import (
     figure_07,
     figure_09,
     figure_10,
+    grids,
     long_run_share,
     memory_advantage,
     onsets,
@@ -162,7 +163,7 @@ def test_the_period_figure_states_the_exponent(run_sweep):
 def test_points_need_half_the_seeds_and_a_lone_run_keeps_its_error(periods, mean, error):
     period = xr.DataArray(periods, dims="seed")
     results = xr.Dataset({"period": period, "period_error": 0 * period + 0.5})
-    np.testing.assert_allclose(style.over_seeds(results, "period"), [mean, error])
+    np.testing.assert_allclose(grids.over_seeds(results, "period"), [mean, error])
 
 
 def test_figure_1_marks_each_memory_by_its_reply():
