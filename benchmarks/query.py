@@ -6,17 +6,24 @@ python -m benchmarks.query
 import os
 import subprocess
 import sys
+import tempfile
 import time
+import warnings
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import chdir
 from pathlib import Path
 
-from benchmarks.cluster import RSP, folder_with, run, size_of, table
+import numpy as np
+from tqdm import tqdm
 
-SWEEP = {"memory": 20, "payoffs": [2, 1, 1], "agents": 30, "interval": 1}
-SWEEP |= {"epsilon_m2": {"from": 1, "to": 32, "points": 32}}
-SIZES = (
-    {"seed": {"from": 0, "to": 3}, "duration": 2000},
-    {"seed": {"from": 0, "to": 255}, "duration": 80_000},
-)
+import rsp_core as rsp
+from benchmarks.cluster import RSP, table
+lazy from rsp_core.files.writing import new_variable, write_results
+
+SWEEP = {"memory": 20, "payoffs": (2, 1, 1), "agents": 30, "interval": 1}
+SWEEP |= {"epsilon_m2": np.arange(1, 33)}
+SIZES = (4, 2000), (256, 80_000)  # Seeds, and the duration.
+FILE = Path("a.nc")
 ONE = "weight epsilon_m2=8 seed=3"
 COMMANDS = [
     "query",
@@ -33,9 +40,9 @@ def cost(*command):
     """The best wall time of five, each with the results out of the system's cache."""
     times = []
     for _ in range(5):
-        for path in Path("results").glob("*.nc"):
-            with path.open("rb") as file:
-                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+        with FILE.open("rb") as file:
+            os.fsync(file.fileno())
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
         begin = time.perf_counter()
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
@@ -45,19 +52,32 @@ def cost(*command):
     return f"{min(times):.2f} s, {usage.ru_maxrss * 1024 / 1e6:.0f} MB"
 
 
+def write(path, seeds, duration):
+    """As a workflow would, but without its shards and its copy, which would triple the disk."""
+    warnings.simplefilter("ignore", rsp.UnsettledWarning)
+    first = rsp.simulate(**SWEEP, duration=duration, seed=[0]).weight
+    labels = first.coords.to_dataset().drop_vars("seed").assign_coords(seed=range(seeds))
+    write_results(labels.assign_attrs(rsp_core_version=rsp.__version__), path, "benchmark")
+    amplitudes = np.empty((first.sizes["epsilon_m2"], seeds))
+    with new_variable(path, "weight", "weight", first.dims, float, labels) as weight:
+        for seed in tqdm(range(seeds), "Writing", leave=False, disable=None):
+            runs = rsp.simulate(**SWEEP, duration=duration, seed=seed)
+            weight[:, seed], amplitudes[:, seed] = runs.weight, rsp.measure(runs).amplitude
+    with new_variable(path, "amplitude", "amplitude", first.dims[:2], float, labels) as amplitude:
+        amplitude[:] = amplitudes
+
+
 def main():
     columns = {}
     for size in SIZES:
-        with folder_with(SWEEP | size):
-            merge = run().merge
-            print(f"Merged in {merge.wall:.0f} s and {merge.peak / 1e6:.0f} MB")
-            columns[f"{size_of('a.nc') / 1e6:,.0f} MB"] = [
+        with tempfile.TemporaryDirectory() as folder, chdir(folder):
+            # In a process of its own, since a command's peak memory counts that of its parent.
+            with ProcessPoolExecutor(1) as pool:
+                pool.submit(write, FILE.absolute(), *size).result()
+            columns[f"{FILE.stat().st_size / 1e6:,.0f} MB"] = [
                 cost(RSP, "--help"),
                 cost(sys.executable, "-c", "import xarray"),
-                *(
-                    cost(RSP, verb, "results/a.nc", *rest)
-                    for verb, *rest in map(str.split, COMMANDS)
-                ),
+                *(cost(RSP, verb, FILE, *rest) for verb, *rest in map(str.split, COMMANDS)),
             ]
     row = table("Command", *columns)
     for title, *cells in zip(

@@ -19,9 +19,9 @@ from rsp_core.sweep import needs
 from rsp_core.sweep.sections import Sweep
 
 # Setting up a batch; naming and measuring a run; taking and measuring a sample; writing a byte.
-_BATCH, _RUN, _SAMPLE, _BYTE = 9000, 2000, 3.5, 0.15
+_BATCH, _RUN, _SAMPLE, _BYTE = 2000, 2000, 3.5, 0.15
 # Starting Python; merging a run and a byte; a point of the theory; solving a delay equation.
-_START, _MERGED_RUN, _MERGED_BYTE, _POINT, _SOLUTION = 6e7, 600, 0.3, 1e7, 1e7
+_START, _MERGED_RUN, _MERGED_BYTE, _POINT, _SOLUTION = 6e7, 600, 2.2, 1e7, 1e7
 
 
 @cache
