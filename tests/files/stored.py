@@ -8,3 +8,11 @@ def assert_stored(stored, expected):
     stored = stored.copy()
     stored.attrs = {key: value for key, value in stored.attrs.items() if key not in CF}
     xr.testing.assert_identical(stored, expected)
+
+
+def assert_file(path, expected):
+    stored = xr.load_dataset(path)
+    assert stored.variables.keys() == expected.variables.keys()
+    assert stored.attrs.items() >= expected.attrs.items()
+    for name, variable in expected.variables.items():
+        assert_stored(stored[name].variable, variable)

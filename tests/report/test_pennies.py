@@ -1,10 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-import xarray as xr
 from python_calamine import CalamineWorkbook
 
 from rsp_core import pennies
+from tests.files.stored import assert_file
 
 NAMES = ["007", "<img src=x onerror=alert(1)>{{ 7*7 }}$\\x$", "=1+1", "{=SUM(1)}", "李"]
 CONDITION = "@<b>late</b>"
@@ -39,7 +39,7 @@ def test_the_analysis(show, trials, tmp_path):
     for link in page.locator("nav a:not([href^='#'])").all():
         assert (tmp_path / link.get_attribute("href")).is_file()
 
-    xr.testing.assert_identical(xr.load_dataset(tmp_path / "analysis.nc"), results)
+    assert_file(tmp_path / "analysis.nc", results)
     summary = pd.read_csv(tmp_path / "summary.csv", dtype={"player": str})
     assert sorted(summary.player) == sorted(name.replace("=1", "'=1") for name in NAMES)
     assert summary.stay_after_win.tolist() == results.stay_after_win[:, 0].values.tolist()
@@ -54,7 +54,7 @@ def test_the_fits(show, trials, tmp_path):
     page = show(pennies.write_fit(fits, tmp_path))
     assert sorted(first_column(page)) == sorted(NAMES)
     assert page.locator("#condition-0 .models .finding").count() == 3
-    xr.testing.assert_identical(xr.load_dataset(tmp_path / "fit.nc"), fits)
+    assert_file(tmp_path / "fit.nc", fits)
     estimates = pd.read_csv(tmp_path / "estimates.csv").query("model == 'memory'")
     np.testing.assert_allclose(
         estimates.lapse_high, fits.high.sel(model="memory", parameter="lapse").values.ravel()
