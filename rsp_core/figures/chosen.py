@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from rsp_core.analysis.repeats import average
 from rsp_core.figures import captions, curves, grids, maps, orbits, style, trajectories
+from rsp_core.model.game import MOVES
 from rsp_core.query.selection import Request, present, require, select, with_repeats
 from rsp_core.query.texts import digits_for, printed
 
@@ -35,10 +36,12 @@ def draw(results: xr.Dataset, request: Request, view: View) -> Figure:
     if len(request.variables) != 1:
         raise ValueError(f"name one variable to draw: {', '.join(map(str, results))}")
     (name,) = request.variables
+    if name in results.coords:
+        raise ValueError(f"{name} is a coordinate; draw one of {', '.join(map(str, results))}")
     if grids.is_label(results[name]) and results[name].dtype != bool:
         raise ValueError(f"{name} is text, so it cannot be drawn; see it with `rsp query`")
     for axis in filter(None, (view.x, view.y)):
-        require("coordinate", axis, [*results.coords, *results.dims])
+        require("coordinate", axis, [*results.coords, *set(results.dims) - {"sample"}])
         if not results[axis].dims or not set(results[axis].dims) <= set(results[name].dims):
             raise ValueError(f"{name} does not vary along {axis}, but {_dimensions(results[name])}")
     results = _along_time(select(results, request.conditions))
@@ -119,15 +122,17 @@ def _trajectories(results: xr.Dataset, name: str, mean: str | None) -> tuple[Fig
         else:
             trajectories.draw(axes, run[name])
     _legend(figure, panels[0][0].get_legend_handles_labels()[0])
-    note = (
-        f"Bands: one standard error, over those of {results.seed.size:,} seeds that have a value."
+    if not mean:
+        return figure, ""
+    return (
+        figure,
+        f"Bands: one standard error, over those of {results.seed.size:,} seeds with a value.",
     )
-    return figure, note if mean else ""
 
 
 def _orbits(results: xr.Dataset, name: str) -> tuple[Figure, str]:
-    if name not in ("weight", "strategy", "theory_weight") or results.sizes["move"] < 3:
-        raise ValueError("an orbit is drawn from `weight`, with all three moves")
+    if results[name].sizes.get("move") != len(MOVES) or "time" not in results[name].coords:
+        raise ValueError("an orbit is drawn from `weight`, with all three moves over time")
     if name != "weight":
         results = results.drop_vars("theory_weight", errors="ignore").assign(weight=results[name])
     runs = [each for each in results.weight.dims if each not in (results.time.dims[-1], "move")]

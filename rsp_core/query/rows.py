@@ -48,7 +48,7 @@ class Rows:
         self._digits = {
             name: texts.digits_for(results[name])
             for name in (*self._labels, *request.variables)
-            if name in results.coords
+            if name not in results.data_vars
         }
         self.size = math.prod(self._sizes.values())
         # Of the values that have been read, by variable.

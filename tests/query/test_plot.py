@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.image import imread
 from scipy import stats
 
+import rsp_core as rsp
 from rsp_core.cli.main import main
 from rsp_core.figures import chosen, trajectories
 from rsp_core.query.selection import read_request
@@ -72,6 +73,12 @@ def test_an_orbit_lies_on_the_triangle(draw, sweep):
     np.testing.assert_allclose(first.get_data(), [scissors + paper / 2, paper * 3**0.5 / 2])
 
 
+def test_a_solution_of_the_theory_needs_no_seed():
+    solution = rsp.mean_field(memory=5, epsilon=0.3, payoffs=(2, 1, 1), duration=50)
+    figure = chosen.draw(solution, read_request(solution, ["weight"]), chosen.View())
+    np.testing.assert_array_equal(figure.axes[0].lines[2].get_ydata(), solution.weight[:, 2])
+
+
 def test_a_long_run_keeps_its_extremes():
     line = np.sin(np.arange(100_003))
     line[[777, 54_321]] = 5, -7
@@ -94,7 +101,8 @@ def test_a_long_run_keeps_its_extremes():
         ("amplitude", {"orbit": True}, "from `weight`"),
         (f"weight {WORDS} move=rock", {"orbit": True}, "three moves"),
         (f"weight {WORDS}", {"log": "x"}, "would hide"),
-        ("game", {}, "is text"),
+        ("game", {}, "is a coordinate"),
+        ("weight", {"x": "sample"}, "no coordinate 'sample'"),
     ],
 )
 def test_what_cannot_be_drawn_whole_is_refused(draw, words, view, message):
