@@ -13,8 +13,6 @@ import xarray as xr
 from rsp_core.files.conventions import file_attributes, variable_attributes
 
 _CHUNK_NUMBERS = 2**15
-# The index of a variable's chunks takes more room than so few numbers do.
-_FEWEST_TO_COMPRESS = 2**9
 
 
 def write_results(results: xr.Dataset, path: Path, title: str) -> None:
@@ -61,8 +59,8 @@ def new_variable(
 
 
 def _storage(shape: Sequence[int]) -> dict[str, Any]:
-    """Deflate is the one filter that every netCDF-4 reader has. Higher levels gain little."""
-    if math.prod(shape) < _FEWEST_TO_COMPRESS:
+    """Deflate is the one filter that every netCDF-4 reader has, and it carries a checksum."""
+    if not shape or 0 in shape:
         return {}
     return {"compression": "zlib", "complevel": 1, "shuffle": True, "chunksizes": _chunk(shape)}
 

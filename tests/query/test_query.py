@@ -13,6 +13,7 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
+import rsp_core as rsp
 from rsp_core.cli.main import main
 from rsp_core.query import texts
 from rsp_core.query.selection import select
@@ -151,6 +152,14 @@ def test_bad_input_prints_no_row_and_names_its_cause(query, words, message):
     result = query(words, fails=True)
     assert message in str(result.exception)
     assert result.output == f"{result.exception}\n"
+
+
+def test_a_dimension_without_a_coordinate_is_numbered(tmp_path, monkeypatch):
+    monkeypatch.setattr("rsp_core.analysis.slabs._SLAB_NUMBERS", 64 * 4)
+    saved = rsp.response(memory=5, payoffs=(2, 1, 1), weight=[[0.2, 0.3, 0.5], [0.4, 0.3, 0.3]])
+    saved.to_netcdf(path := tmp_path / "own.nc")
+    result = CliRunner().invoke(main, ["query", str(path), "probability", "--format", "json"])
+    assert [row["point"] for row in json.loads(result.stdout)] == [0] * 4 + [1] * 4
 
 
 def test_a_file_describes_itself(query):
