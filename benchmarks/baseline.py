@@ -3,6 +3,7 @@
 import importlib
 import os
 import sys
+from collections import Counter
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -20,3 +21,18 @@ def load_baseline():
     module = importlib.import_module(path.stem)
     module.simulate(2, 2, 0.1, 1.0, 1.0, 1.0, 1.0, 1.0, 0)
     return module
+
+
+def baseline_seconds(config, baseline):
+    """A config's pairings, and their time at the loop's speed for each memory and size."""
+    pairings = Counter()
+    for sweep in config.sweeps.values():
+        for cohort, runs in sweep.grid.cohorts(sweep.grid.rows()):
+            each = cohort.pairings_per_sample * (cohort.samples - 1)
+            pairings[cohort.agents, cohort.memory] += each * len(runs)
+
+    def speed(agents, memory):
+        trial = agents, memory, min(0.5, 6 / memory**2), (2, 1, 1), max(1e7, 20 * agents)
+        return min(baseline.nanoseconds_per_pairing(*trial) for _ in range(2))
+
+    return pairings.total(), sum(speed(*key) * count for key, count in pairings.items()) / 1e9

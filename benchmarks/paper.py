@@ -16,7 +16,7 @@ from contextlib import chdir, suppress
 import psutil
 from threadpoolctl import threadpool_limits
 
-from benchmarks.baseline import load_baseline
+from benchmarks.baseline import baseline_seconds, load_baseline
 from benchmarks.workflow import CONFIG, rsp_run
 from rsp_core.cli import jobs
 from rsp_core.sweep import calculations, merge
@@ -74,19 +74,8 @@ def time_the_parts(plan):
     return seconds
 
 
-def baseline_seconds(plan, baseline):
-    """Its speed for each memory and number of agents, times the pairings that have those."""
-    pairings = Counter()
-    for sweep in plan.config.sweeps.values():
-        for cohort, runs in sweep.grid.cohorts(sweep.grid.rows()):
-            each = cohort.pairings_per_sample * (cohort.samples - 1)
-            pairings[cohort.agents, cohort.memory] += each * len(runs)
-    speeds = {(n, m): baseline(n, m, 6 / m**2, (2, 1, 1), 5e6) for n, m in pairings}
-    return pairings.total(), sum(speeds[key] * count for key, count in pairings.items()) / 1e9
-
-
 def main():
-    baseline = load_baseline().nanoseconds_per_pairing
+    baseline = load_baseline()
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         wall, cpu, snakemake, peak = run_workflow()
         again = run_workflow()[0]
@@ -103,7 +92,7 @@ def main():
     print("| Part | CPU time | Share |\n| --- | --- | --- |")
     for part, seconds in parts.most_common():
         print(f"| {part} | {seconds:.0f} s | {seconds / cpu:.0%} |")
-    pairings, theirs = baseline_seconds(plan, baseline)
+    pairings, theirs = baseline_seconds(config, baseline)
     ratio = theirs / parts["The kernel"]
     print(f"\nFor these {pairings:.2g} pairings the baseline needs {theirs:,.0f} s: {ratio:.0f}×.")
 

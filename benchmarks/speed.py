@@ -4,9 +4,9 @@ python -m benchmarks.speed [TEXT]    times only the cases whose titles hold TEXT
 """
 
 import math
-import os
 import sys
 import time
+import warnings
 
 import numpy as np
 
@@ -85,6 +85,13 @@ def compare(baseline, title, run):
     print(f"| {' | '.join(cells)} | {theirs / ours:.1f}× |", flush=True)
 
 
+def measuring():
+    runs = rsp.simulate(**case("", 20, 10, rates=16, pairings=5000, seed=range(6250))[1])
+    with warnings.catch_warnings(action="ignore", category=rsp.UnsettledWarning):
+        seconds = min(timed(rsp.measure, runs)[0] for _ in range(REPEATS))
+    print(f"\n`measure` on 100,000 runs of {runs.time.size} samples: {seconds:.1f} s")
+
+
 def threads():
     sweep = case("", 500, 80, rates=32, pairings=5e7, seed=range(4))[1]
     times = {1: [], 2: []}
@@ -103,7 +110,8 @@ def main(text=""):
     for title, run in CASES:
         if text in title:
             compare(baseline, title, run)
-    if not text and os.process_cpu_count() > 1:
+    if not text:
+        measuring()
         threads()
 
 

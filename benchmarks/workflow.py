@@ -1,6 +1,6 @@
-"""Wall time, jobs and the peak memory of any one process, for whole workflows from cold.
+"""Whole workflows from an empty folder, on two cores and on two MPI ranks, beside the baseline.
 
-python benchmarks/workflow.py
+python -m benchmarks.workflow
 """
 
 import json
@@ -13,16 +13,27 @@ from pathlib import Path
 
 from ruamel.yaml import YAML
 
+from benchmarks.baseline import baseline_seconds, load_baseline
+from rsp_core.sweep.config import read_config
+
 CONFIG = Path(__file__).resolve().parents[1] / "config/config.yaml"
 PAPER = YAML(typ="safe").load(CONFIG)
 FIGURE_10 = PAPER["sweeps"]["figure_10"]
 SHORT = {"memory": 10, "payoffs": [2, 1, 1], "agents": 20, "duration": 500}
 RATES = {"from": 0.05, "to": 0.2, "points": 1000}
+USUAL = {"memory": 50, "epsilon": 0.003, "payoffs": [2, 1, 1], "agents": 300, "seed": [0, 1]}
 SWEEPS = {
-    "Figure 7": {"a": PAPER["sweeps"]["figure_07"]},
-    "Figure 10": {"a": FIGURE_10},
-    "Figure 10 with 16 seeds": {"a": {**FIGURE_10, "seed": {"from": 0, "to": 15}}},
-    "One short run": {"a": {**SHORT, "epsilon": 0.1}},
+    "One short run": {**SHORT, "epsilon": 0.1},
+    "Figure 7": PAPER["sweeps"]["figure_07"],
+    "Figure 10": FIGURE_10,
+    "Figure 10 without theory": {**FIGURE_10, "theory": False},
+    "The same with trajectories": {**FIGURE_10, "theory": False, "trajectories": True},
+    "8 values of ε": {**USUAL, "epsilon": {**RATES, "points": 8}, "duration": 1e7, "interval": 200},
+    "10,000 seeds": {**USUAL, "seed": {"from": 1, "to": 10_000}, "duration": 2000},
+    "2 agents": {**USUAL, "agents": 2, "duration": 1e9, "interval": 1000},
+    "A million agents": {**USUAL, "agents": 1_000_000, "duration": 500},
+    "m = 5,000, ε = 1e-8": {**USUAL, "memory": 5000, "epsilon": 1e-8, "duration": 1e7},
+    "A sample every time unit": {**USUAL, "duration": 5e6, "interval": 1},
 }
 
 
@@ -30,21 +41,31 @@ def rsp_run(config):
     return [Path(sys.executable).with_name("rsp"), "run", config, "--quiet", "all"]
 
 
+def cost(sweep, *options):
+    """The wall time, and the CPU time of the workflow with all its jobs."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "config.yaml").write_text(json.dumps({"sweeps": {"a": sweep}}))
+        begin = time.perf_counter()
+        silent = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        process = subprocess.Popen([*rsp_run("config.yaml"), *options], cwd=folder, **silent)
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            sys.exit(f"{sweep} failed with {options}")
+        return time.perf_counter() - begin, usage.ru_utime + usage.ru_stime
+
+
 def main():
-    print("| Config | Shards | Wall time | Largest process |\n| --- | --- | --- | --- |")
-    for title, sweeps in SWEEPS.items():
+    baseline = load_baseline()
+    print("| Sweep | Baseline | `--cores 2` | Ratio | `--mpi 2` | Ratio |\n" + "| --- " * 6 + "|")
+    for title, sweep in SWEEPS.items():
         with tempfile.TemporaryDirectory() as folder:
-            Path(folder, "config.yaml").write_text(json.dumps({"sweeps": sweeps}))
-            command = rsp_run("config.yaml")
-            begin = time.perf_counter()
-            process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
-            _, status, usage = os.wait4(process.pid, 0)
-            seconds = time.perf_counter() - begin
-            if status:
-                sys.exit(f"{title} failed")
-            shards = len(list(Path(folder, "results/.store/shards").iterdir()))
-        megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-        print(f"| {title} | {shards} | {seconds:.0f} s | {megabytes:.0f} MB |", flush=True)
+            (path := Path(folder, "config.yaml")).write_text(json.dumps({"sweeps": {"a": sweep}}))
+            _, theirs = baseline_seconds(read_config(path), baseline)
+        cells = [title, f"{theirs:,.0f} s"]
+        for option in "--cores", "--mpi":
+            wall, cpu = cost(sweep, option, "2")
+            cells += f"{wall:.0f} s", f"{theirs / cpu:.1f}×"
+        print(f"| {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":
