@@ -42,7 +42,8 @@ def show_plan(path: Path) -> None:
         cells, sides = [_cells(*row) for row in rows], ["left", *["right"] * 5, "left"]
         click.echo(tabulate(cells, _HEADERS, "plain", colalign=sides, disable_numparse=True))
         click.echo(
-            "\nEstimates of what is left to do. Memory is for each core; disk is at its peak."
+            "\nEstimates of what is left to do. Memory is for each core; disk is at its peak, "
+            "before compression."
         )
     if others := len(config.requests) - len(config.sweeps) + bool(config.pennies):
         click.echo(f"Entries that play no agents are not estimated. The config has {others}.")

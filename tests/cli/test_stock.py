@@ -22,7 +22,9 @@ def test_plan_counts_runs_and_foresees_the_disk_without_writing(write_config, ru
     (disk,) = re.findall(r"small +4 +0 +0\.\d+ +\d+ MB +([\d.]+) MB", rsp("plan", "my.yaml"))
     assert not Path("results").exists()
     run_sweep(**sweep, seed=[0, 1])
-    peak = 2 * RESULT.stat().st_size + sum(path.stat().st_size for path in shard_times())
+    uncompressed = xr.load_dataset(RESULT).nbytes
+    assert RESULT.stat().st_size < uncompressed
+    peak = 2 * uncompressed + sum(path.stat().st_size for path in shard_times())
     assert 0.9 < float(disk) * 1e6 / peak < 1.1
     assert re.search(r"small +4 +4 .* up to date", rsp("plan", "my.yaml"))
     write_config(**sweep, seed=[1, 2, 3])

@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 import xarray as xr
 
-from rsp_core.kernel import fingerprint, streams
+from rsp_core.kernel import batch, fingerprint, poisson, rules
 from rsp_core.sweep import store
 
 BASE = {"memory": [6, 10], "epsilon": [0.1, 0.2], "payoffs": [[2, 1, 1]], "seed": [0, 1]}
@@ -66,11 +66,16 @@ def test_other_workers_compute_nothing(run_sweep, plan_sweep, small_pieces, work
 
 
 @pytest.mark.parametrize(
-    "edit", [(streams, "PAIRINGS"), (streams, "COPIES"), (store, "MEASURES_VERSION")]
+    "edit",
+    [
+        (poisson, "table", lambda mean, table=poisson.table: table(mean + 1)),
+        (batch, "stakes", lambda *both: rules.stakes(*both)._replace(kappa=0.5)),
+        (store, "MEASURES_VERSION", 7),
+    ],
 )
 def test_another_kernel_or_measure_reuses_nothing(run_sweep, monkeypatch, edit):
     run_sweep(**BASE)
-    monkeypatch.setattr(*edit, 7)
+    monkeypatch.setattr(*edit)
     monkeypatch.setattr(store, "results_version", cache(fingerprint.results_version.__wrapped__))
     assert computed(run_sweep(**BASE)) == 8
 
