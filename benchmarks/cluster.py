@@ -10,19 +10,18 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import chdir, contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 
-from benchmarks.workflow import FIGURE_10, PAPER, RATES, SHORT, rsp_run
+from benchmarks.timing import table
+from benchmarks.workflow import FIGURE_10, PAPER, RATES, RSP, SHORT, folder_with, rsp_run
 from rsp_core.sweep.catalogue import read_catalogue
 from rsp_core.sweep.shard_files import read_runs
 from rsp_core.sweep.store import Layout
 from rsp_core.sweep.workers import Workers
 
-RSP = Path(sys.executable).with_name("rsp")
 PROBE = Path(__file__).resolve().with_name("probe")
 MINUTES = {**FIGURE_10, "theory": False, "seed": {"from": 0, "to": 11}}
 LONG = {"memory": 30, "epsilon_m2": 8, "payoffs": [2, 1, 1]}
@@ -43,13 +42,6 @@ SHAPES = {
 }
 
 
-@contextmanager
-def folder_with(sweep):
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        Path("config.yaml").write_text(json.dumps({"sweeps": {"a": sweep}}))
-        yield
-
-
 def run(*options, **keywords):
     """Make the results file. Returns the wall and CPU time, and each job's own record."""
     with tempfile.TemporaryDirectory() as records:
@@ -62,11 +54,6 @@ def run(*options, **keywords):
         jobs = [SimpleNamespace(**json.loads(p.read_text())) for p in Path(records).iterdir()]
     merge = next((job for job in jobs if job.job == "merge"), None)
     return SimpleNamespace(wall=wall, cpu=cpu, jobs=jobs, merge=merge)
-
-
-def table(*headers):
-    print("\n|", " | ".join(headers), "|\n|" + " --- |" * len(headers))
-    return lambda *cells: print("|", " | ".join(cells), "|", flush=True)
 
 
 def size_of(pattern):

@@ -4,10 +4,8 @@ python -m benchmarks.query
 """
 
 import os
-import subprocess
 import sys
 import tempfile
-import time
 import warnings
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import chdir
@@ -17,7 +15,8 @@ import numpy as np
 from tqdm import tqdm
 
 import rsp_core as rsp
-from benchmarks.cluster import RSP, table
+from benchmarks.timing import table, timed_command
+from benchmarks.workflow import RSP
 lazy from rsp_core.files.writing import new_variable, write_results
 
 SWEEP = {"memory": 20, "payoffs": (2, 1, 1), "agents": 30, "interval": 1}
@@ -43,12 +42,8 @@ def cost(*command):
         with FILE.open("rb") as file:
             os.fsync(file.fileno())
             os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
-        begin = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"{command} failed")
-        times.append(time.perf_counter() - begin)
+        wall, usage = timed_command(*command)
+        times.append(wall)
     return f"{min(times):.2f} s, {usage.ru_maxrss * 1024 / 1e6:.0f} MB"
 
 

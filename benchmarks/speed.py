@@ -14,6 +14,7 @@ import rsp_core as rsp
 from benchmarks.baseline import load_baseline
 from benchmarks.timing import timed
 from rsp_core.kernel.loader import usable_builds
+from rsp_core.runtime import machine
 
 REPEATS = 3
 GAMES = [(2, 1, 1), (1.5, 2.5, 1)]
@@ -112,6 +113,7 @@ def main(text=""):
             compare(baseline, title, run)
     if not text:
         measuring()
+    if not text and machine.cores() > 1:
         threads()
 
 

@@ -4,18 +4,18 @@ python -m benchmarks.workflow
 """
 
 import json
-import os
-import subprocess
 import sys
 import tempfile
-import time
+from contextlib import chdir, contextmanager
 from pathlib import Path
 
 from ruamel.yaml import YAML
 
 from benchmarks.baseline import baseline_seconds, load_baseline
+from benchmarks.timing import table, timed_command
 from rsp_core.sweep.config import read_config
 
+RSP = Path(sys.executable).with_name("rsp")
 CONFIG = Path(__file__).resolve().parents[1] / "config/config.yaml"
 PAPER = YAML(typ="safe").load(CONFIG)
 FIGURE_10 = PAPER["sweeps"]["figure_10"]
@@ -38,34 +38,28 @@ SWEEPS = {
 
 
 def rsp_run(config):
-    return [Path(sys.executable).with_name("rsp"), "run", config, "--quiet", "all"]
+    return [RSP, "run", config, "--quiet", "all"]
 
 
-def cost(sweep, *options):
-    """The wall time, and the CPU time of the workflow with all its jobs."""
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "config.yaml").write_text(json.dumps({"sweeps": {"a": sweep}}))
-        begin = time.perf_counter()
-        silent = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        process = subprocess.Popen([*rsp_run("config.yaml"), *options], cwd=folder, **silent)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"{sweep} failed with {options}")
-        return time.perf_counter() - begin, usage.ru_utime + usage.ru_stime
+@contextmanager
+def folder_with(sweep):
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        Path("config.yaml").write_text(json.dumps({"sweeps": {"a": sweep}}))
+        yield
 
 
 def main():
     baseline = load_baseline()
-    print("| Sweep | Baseline | `--cores 2` | Ratio | `--mpi 2` | Ratio |\n" + "| --- " * 6 + "|")
+    row = table("Sweep", "Baseline", "`--cores 2`", "Ratio", "`--mpi 2`", "Ratio")
     for title, sweep in SWEEPS.items():
-        with tempfile.TemporaryDirectory() as folder:
-            (path := Path(folder, "config.yaml")).write_text(json.dumps({"sweeps": {"a": sweep}}))
-            _, theirs = baseline_seconds(read_config(path), baseline)
+        with folder_with(sweep):
+            _, theirs = baseline_seconds(read_config(Path("config.yaml")), baseline)
         cells = [title, f"{theirs:,.0f} s"]
         for option in "--cores", "--mpi":
-            wall, cpu = cost(sweep, option, "2")
-            cells += f"{wall:.0f} s", f"{theirs / cpu:.1f}×"
-        print(f"| {' | '.join(cells)} |", flush=True)
+            with folder_with(sweep):
+                wall, usage = timed_command(*rsp_run("config.yaml"), option, "2")
+            cells += f"{wall:.0f} s", f"{theirs / (usage.ru_utime + usage.ru_stime):.1f}×"
+        row(*cells)
 
 
 if __name__ == "__main__":

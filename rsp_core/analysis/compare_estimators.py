@@ -9,7 +9,7 @@ from rsp_core import __version__
 from rsp_core.analysis import logistic
 from rsp_core.analysis.estimate import estimator_labels
 from rsp_core.model import labels
-from rsp_core.model.arrays import Floats
+from rsp_core.model.arrays import Flags, Floats
 from rsp_core.model.trials import SEQUENCES, Trials, check_trials
 from rsp_core.runtime.progress import Report, progress
 
@@ -83,7 +83,7 @@ def distributions(trials: Trials, report: Report) -> xr.Dataset:
     return result.assign_coords(estimator_labels())
 
 
-def _fitted(trials: Trials) -> Iterator[tuple[Floats, logistic.Flags, np.ndarray]]:
+def _fitted(trials: Trials) -> Iterator[tuple[Floats, Flags, np.ndarray]]:
     """Estimates, whether they are limits, and how many sequences gave each."""
     memory, p0, p1, sequences, seed = trials
     ages = np.arange(memory)

@@ -6,6 +6,7 @@ import xarray as xr
 from rsp_core.analysis import logistic, series
 from rsp_core.analysis.slabs import slabs
 from rsp_core.model import labels
+from rsp_core.model.arrays import Flags
 from rsp_core.runtime.progress import progress
 
 # Fitting holds about this many copies of its input.
@@ -65,7 +66,7 @@ def estimator_labels() -> dict[str, labels.Variable]:
     return {"estimator": xr.Variable("estimator", names, {"long_name": "estimator"})}
 
 
-def _estimates(hits: logistic.Flags, ages: np.ndarray) -> tuple[np.ndarray, logistic.Flags]:
+def _estimates(hits: Flags, ages: np.ndarray) -> tuple[np.ndarray, Flags]:
     timed = np.isfinite(ages[:, -1])
     found = np.column_stack([np.full(len(hits), np.nan), hits.mean(axis=1)])
     separated = np.zeros(len(hits), bool)

@@ -1,11 +1,8 @@
 """Logistic regression on time (Burridge 2015, equations 7 to 11), for many sequences at once."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from rsp_core.model.arrays import Floats
-
-type Flags = NDArray[np.bool_]
+from rsp_core.model.arrays import Flags, Floats
 
 ESTIMATORS = "logistic", "counting"
 # Newton's method stops when it expects the log likelihood to rise by less than this.
