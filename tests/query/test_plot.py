@@ -79,6 +79,12 @@ def test_a_solution_of_the_theory_needs_no_seed():
     np.testing.assert_array_equal(figure.axes[0].lines[2].get_ydata(), solution.weight[:, 2])
 
 
+def test_text_is_not_drawn():
+    onsets = rsp.hopf(memory=[5, 8], payoffs=(2, 1, 1))
+    with pytest.raises(ValueError, match="is text"):
+        chosen.draw(onsets, read_request(onsets, ["status"]), chosen.View())
+
+
 def test_a_long_run_keeps_its_extremes():
     line = np.sin(np.arange(100_003))
     line[[777, 54_321]] = 5, -7
