@@ -24,6 +24,10 @@ def simulate(plan: Plan, job: str) -> None:
     pace = Pace(plan.config.checkpoint_seconds)
     with ranks.team(plan.workers.ranks) as team, pace.catching_signals():
         run_job(plan, int(job), pace, team)
+    # The job says so itself, as srun can report success for one that it failed to start.
+    if team.leads:
+        plan.require_latest()
+        plan.receipt(job).touch()
 
 
 def merge(plan: Plan, name: str) -> None:

@@ -9,6 +9,9 @@ from rsp_core.sweep.workers import megabytes
 
 # A merge that takes more than either does not belong on a login node.
 _SMALL_SECONDS, _SMALL_BYTES = 120, 10**9
+# The plugin's own srun lacks SLURM's variables. A job with the key `mpi` is spared it, and with
+# this value is not refused for having only one task.
+_NO_SRUN = ""
 
 type Resources = dict[str, int | str | Callable[..., int]]
 
@@ -24,9 +27,8 @@ def simulation(plan: Plan) -> Resources:
             "mem_mb": lambda wildcards: megabytes(BASE_BYTES + working_bytes(wildcards), 1),
             "simulations": 1,
         }
-    # The plugin refuses an MPI job of one task, and takes any job with the key `mpi` for one.
     return {
-        **({"mpi": workers.launch[0]} if workers.launch else {}),
+        "mpi": workers.launch[0] if workers.launch else _NO_SRUN,
         "tasks": workers.ranks,
         # A node may have twice the lanes, and the job has two Snakemake processes around it.
         "mem_mb_per_cpu": lambda wildcards, attempt: megabytes(
@@ -53,6 +55,7 @@ def large_merges(plan: Plan) -> list[str]:
 
 def large_merge(plan: Plan) -> Resources:
     return {
+        "mpi": _NO_SRUN,
         "mem_mb_per_cpu": lambda wildcards, attempt: megabytes(
             2 * (BASE_BYTES + plan.needs[wildcards.sweep].merge_bytes), attempt
         ),

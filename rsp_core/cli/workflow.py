@@ -14,7 +14,7 @@ from typing import Any
 
 from snakemake.cli import parse_args
 
-from rsp_core.cli import guards
+from rsp_core.cli import guards, partitions, slurm
 from rsp_core.cli.errors import short_errors
 from rsp_core.cli.main import BUNDLE, CHOICES_VARIABLE, CONFIG_VARIABLE, DEFAULT_CONFIG
 from rsp_core.kernel.loader import usable_builds
@@ -48,6 +48,7 @@ def prepare(workflow: Any) -> tuple[Plan, list[str]]:
             plan = _start(workflow)
             os.environ[_PLAN_VARIABLE] = str(plan.folder)
         else:
+            slurm.keep_job_environment()
             plan = load_plan(Path(os.environ[_PLAN_VARIABLE]))
     workflow.register_envvars(_PLAN_VARIABLE)
     guards.leave_results_alone(plan.layout)
@@ -131,10 +132,14 @@ def _workers(workflow: Any) -> Workers:
         )
     choices = Choices.read("--config", given)
     resources = workflow.resource_settings
-    cluster = resources.nodes is not None and _submits_jobs()
+    executor = _executor() if resources.nodes is not None else None
+    cluster = executor not in (None, "local", "dryrun", "touch")
     local_slots = 1 if "ranks" in given else resources.cores or 1
     slots = resources.nodes if cluster else local_slots
     workers = Workers(**dict(choices), slots=slots, cluster=cluster)
+    if executor == "slurm":
+        slurm.leave_job()
+        workers = partitions.fit(workers, resources)
     if workers.launch:
         if not importlib.util.find_spec("mpi4py"):
             raise ValueError("several ranks need mpi4py: pip install mpi4py")
@@ -145,11 +150,11 @@ def _workers(workflow: Any) -> Workers:
     return workers
 
 
-def _submits_jobs() -> bool:
+def _executor() -> object:
     """Snakemake tells the workflow its executor only after reading the Snakefile."""
     with redirect_stderr(io.StringIO()):  # It would name the profile again.
         _, arguments = parse_args(sys.argv[1:])
-    return arguments.executor not in (None, "local", "dryrun", "touch")
+    return arguments.executor
 
 
 def _config_path(passed: Sequence[Path]) -> Path:

@@ -61,6 +61,9 @@ class Plan(BaseModel):
     def folder(self) -> Path:
         return self.layout.plans / self.name
 
+    def receipt(self, job: str) -> Path:
+        return self.folder / f"{job}.done"
+
     @cached_property
     def jobs(self) -> dict[int, list[Shard]]:
         """Each job's shards, in the order to hand them out: the longest first."""

@@ -13,6 +13,7 @@ import psutil
 BIN = Path(sys.executable).parent
 RESULT = Path("results/small.nc")
 CHECKPOINTS = "results/.store/checkpoints/*.npz"
+PATIENCE, PAUSE = 200, 0.01  # Seconds to wait at most, and between looks.
 
 
 def call(program, *arguments, fails=False, **options):
@@ -21,7 +22,7 @@ def call(program, *arguments, fails=False, **options):
 
 
 def finish(process, fails=False):
-    output = process.communicate(timeout=200)[0]
+    output = process.communicate(timeout=PATIENCE)[0]
     assert bool(process.returncode) == fails, output
     assert "Traceback" not in output, output
     return output
@@ -40,12 +41,12 @@ def started(program, *arguments, **options):
                 os.killpg(process.pid, signal.SIGKILL)
 
 
-def wait_until(condition, process):
-    deadline = time.monotonic() + 100
+def wait_until(condition, process=None):
+    deadline = time.monotonic() + PATIENCE
     while not (found := condition()):
-        assert process.poll() is None, process.communicate()[0]
+        assert not process or process.poll() is None, process.communicate()[0]
         assert time.monotonic() < deadline
-        time.sleep(0.01)
+        time.sleep(PAUSE)
     return found
 
 
@@ -65,14 +66,14 @@ def simulators(process):
 
 def let_play(job):
     """Wait until a job is past its imports, as it then catches SIGTERM, and has played a while."""
-    status = Path(f"/proc/{job.pid}/status")
-    while (
-        not int(status.read_text().split("SigCgt:")[1].split()[0], 16) >> (signal.SIGTERM - 1) & 1
-    ):
-        time.sleep(0.01)
+    wait_until(lambda: in_mask(job, "SigCgt", signal.SIGTERM))
     enough = sum(job.cpu_times()[:2]) + 0.4
-    while sum(job.cpu_times()[:2]) < enough:
-        time.sleep(0.01)
+    wait_until(lambda: sum(job.cpu_times()[:2]) >= enough)
+
+
+def in_mask(process, mask, number):
+    status = Path(f"/proc/{process.pid}/status").read_text()
+    return int(status.split(f"{mask}:")[1].split()[0], 16) >> (number - 1) & 1
 
 
 def shard_times():

@@ -1,5 +1,6 @@
 """SLURM's commands, as far as the plugin uses them. Each is a link to this file.
 
+They answer as the cluster of tests/slurm does, which has no accounting and needs SLURM_CONF. But
 sbatch runs its job to the end before it returns, and records it in the folder $STAND_IN.
 """
 
@@ -15,11 +16,13 @@ import psutil
 from commands import let_play, simulators, wait_until
 
 RECORDS = Path(os.environ["STAND_IN"])
+MINUTES = {"batch": float("inf"), "short": 8}
 
 
 def sbatch():
     parser = argparse.ArgumentParser(allow_abbrev=False)
-    parser.add_argument("--parsable", action="store_true", required=True)
+    for name in "--parsable", "--test-only":
+        parser.add_argument(name, action="store_true")
     for name in [
         "job-name",
         "output",
@@ -33,27 +36,33 @@ def sbatch():
         parser.add_argument(f"--{name}")
     parser.add_argument("--mem-per-cpu", type=int)
     parser.add_argument("-t", dest="minutes", type=int)
-    for flag, name in ("-A", "account"), ("-p", "partition"), ("-D", "folder"):
-        parser.add_argument(flag, dest=name)
+    for flags in ("-A", "--account"), ("-p", "--partition"), ("-D", "--chdir"):
+        parser.add_argument(*flags)
     job = parser.parse_args()
-    if job.partition not in ("batch", "long"):
-        sys.exit("sbatch: error: Batch job submission failed: Invalid partition name specified")
+    if job.partition not in MINUTES:
+        failure = "allocation failure" if job.test_only else "Batch job submission failed"
+        sys.exit(f"{failure}: Invalid partition name specified")
+    assert job.minutes <= MINUTES[job.partition], "SLURM would accept this, and never start it"
 
     number = os.getpid()
     environment = os.environ | {"SLURM_JOB_ID": str(number)}
     with Path(job.output.replace("%j", str(number))).open("w") as log:
         process = psutil.Popen(
-            job.wrap, shell=True, cwd=job.folder, env=environment, stdout=log, stderr=log
+            job.wrap, shell=True, cwd=job.chdir, env=environment, stdout=log, stderr=log
         )
-    late = "STAND_IN_TIMES_OUT" in os.environ and not list(RECORDS.glob("*.json"))
-    if late:
+    if mishap() == "warning":
         warn(process)
-    state = "COMPLETED" if not process.wait() else "TIMEOUT" if late else "FAILED"
-    saved = len(list(Path(job.folder).glob("results/.store/checkpoints/*.npz")))
+    state = "FAILED" if process.wait() else "COMPLETED"
+    saved = len(list(Path(job.chdir).glob("results/.store/checkpoints/*.npz")))
     record = {**vars(job), "id": number, "state": state, "checkpoints": saved}
     (draft := RECORDS / f"{time.time_ns()}.draft").write_text(json.dumps(record))
     draft.rename(draft.with_suffix(".json"))
     print(number)
+
+
+def mishap():
+    """What befalls the first job."""
+    return None if list(RECORDS.glob("*.json")) else os.environ.get("STAND_IN_MISHAP")
 
 
 def warn(script):
@@ -67,12 +76,15 @@ def warn(script):
 
 def srun():
     parser = argparse.ArgumentParser(allow_abbrev=False)
-    for name in "-n", "--cpu-bind", "--cpus-per-task", "--nodes":
+    for name in "-n", "--mpi":
         parser.add_argument(name)
     parser.add_argument("command", nargs=argparse.REMAINDER)
     step = parser.parse_args()
     if "STAND_IN_STEP" in os.environ:
         sys.exit("srun: a step within a step would wait for ever")
+    if mishap() == "no launch":  # SLURM 22.05 then ends with status 0.
+        print("srun: error: task 0 launch failed: Plugin initialization failed", file=sys.stderr)
+        return
     command = step.command if step.n == "1" else ["mpiexec", "-n", step.n, *step.command]
     os.execvpe(command[0], command, os.environ | {"STAND_IN_STEP": "1"})
 
@@ -87,7 +99,11 @@ def sacct():
 
 
 def sacctmgr():
-    print("physics")
+    sys.exit("You are not running a supported accounting_storage plugin")
+
+
+def sshare():
+    pass
 
 
 def scontrol():
@@ -95,7 +111,10 @@ def scontrol():
 
 
 def sinfo():
-    print("PARTITION\nbatch*\nlong")
+    limits = "batch* infinite 0/2/0/2\nshort 8:00 0/2/0/2"
+    print("PARTITION\nbatch*\nshort" if "%P" in sys.argv else limits)
 
 
+if "SLURM_CONF" not in os.environ:
+    sys.exit("fatal: Could not establish a configuration source")
 globals()[Path(sys.argv[0]).name]()

@@ -11,10 +11,9 @@ import pytest
 from rsp_core.cli import requests
 from rsp_core.sweep.workers import Workers
 from tests.cli.commands import RESULT, call
+from tests.cli.profile import edit, look_often, submit_merges
 
 pytestmark = pytest.mark.filterwarnings("ignore::rsp_core.UnsettledWarning")
-
-PROFILE = Path("slurm/config.yaml")
 
 
 @pytest.fixture
@@ -25,13 +24,14 @@ def submit(long_config, tmp_path, monkeypatch):
     script.write_text(f"#!{sys.executable}\n{Path(__file__).with_name(script.name).read_text()}")
     script.chmod(0o755)
     shutil.copy(Path(__file__).with_name("commands.py"), records)
-    for name in "sbatch", "srun", "squeue", "sacct", "sacctmgr", "scontrol", "sinfo":
+    for name in "sbatch", "srun", "squeue", "sacct", "sacctmgr", "sshare", "scontrol", "sinfo":
         (records / name).symlink_to(script)
     monkeypatch.setenv("PATH", f"{records}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("STAND_IN", str(records))
+    monkeypatch.setenv("SLURM_CONF", "slurm.conf")
     call("rsp", "init", ".")
     shutil.move(long_config(), "config/config.yaml")
-    edit("keep-going", "slurm-init-seconds-before-status-checks: 1\nkeep-going")  # From 40.
+    look_often(1)
 
     def run(*targets, fails=False):
         output = call("snakemake", *targets, "--profile", "slurm", fails=fails)
@@ -40,19 +40,14 @@ def submit(long_config, tmp_path, monkeypatch):
     return run
 
 
-def edit(old, new):
-    assert old in PROFILE.read_text()
-    PROFILE.write_text(PROFILE.read_text().replace(old, new))
-
-
-def test_only_simulations_are_submitted_and_one_that_times_out_resumes(
+def test_only_simulations_are_submitted_and_one_that_is_warned_resumes(
     submit, check_long_result, monkeypatch
 ):
-    monkeypatch.setenv("STAND_IN_TIMES_OUT", "1")
+    monkeypatch.setenv("STAND_IN_MISHAP", "warning")
     _, (first, second) = submit()
     check_long_result()
     assert Path("results/report.html").exists()
-    assert (first["state"], first["checkpoints"]) == ("TIMEOUT", 2)
+    assert (first["state"], first["checkpoints"]) == ("FAILED", 2)
     assert (second["state"], second["checkpoints"]) == ("COMPLETED", 0)
     assert (first["partition"], first["ntasks"], first["signal"]) == ("batch", "1", "TERM@60")
     assert 10 < first["minutes"] < second["minutes"]
@@ -60,28 +55,34 @@ def test_only_simulations_are_submitted_and_one_that_times_out_resumes(
 
 
 def test_a_job_of_two_ranks_in_a_chosen_partition_and_account(mpi, submit, check_long_result):
-    edit("# slurm_partition: batch", "slurm_partition: long")
+    edit("# slurm_partition: batch", "slurm_partition: short")
     edit("# slurm_account: my-project", "slurm_account: physics")
     edit("ranks: 1", "ranks: 2")
-    edit("time_limit: 4h", "time_limit: 5m")
-    edit("# launcher: srun --mpi=pmix", "launcher: srun --cpu-bind=none")
+    edit("# launcher:", "launcher:")
     _, (job,) = submit(RESULT)
     check_long_result()
-    chosen = {"partition": "long", "account": "physics", "ntasks": "2", "minutes": 5}
+    chosen = {"partition": "short", "account": "physics", "ntasks": "2", "minutes": 8}
     assert chosen.items() <= job.items()
 
 
 def test_a_wrong_partition_shows_slurms_reason(submit):
     edit("# slurm_partition: batch", "slurm_partition: nowhere")
     output, jobs = submit(RESULT, fails=True)
-    assert "Invalid partition name specified" in output
+    assert output.count("Invalid partition name specified") == 1
     assert not jobs
 
 
-def test_a_large_merge_is_a_job_of_its_own(submit, check_long_result):
-    snakefile = Path("Snakefile")
-    lowered = "from rsp_core.cli import requests\nrequests._SMALL_SECONDS = 0\n"
-    snakefile.write_text(lowered + snakefile.read_text())
+def test_a_job_that_srun_never_started_is_tried_again(submit, check_long_result, monkeypatch):
+    monkeypatch.setenv("STAND_IN_MISHAP", "no launch")
+    edit("latency-wait: 60", "latency-wait: 1")
+    _, jobs = submit(RESULT)
+    check_long_result()
+    assert [job["state"] for job in jobs] == ["FAILED", "COMPLETED"]
+
+
+def test_a_workflow_in_a_job_submits_a_large_merge(submit, check_long_result, monkeypatch):
+    monkeypatch.setenv("SLURM_JOB_ID", "1")
+    submit_merges()
     _, jobs = submit(RESULT)
     check_long_result()
     assert [job["comment"].split("_wild")[0] for job in jobs] == [

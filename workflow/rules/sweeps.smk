@@ -1,8 +1,8 @@
 import re
 
-from rsp_core.cli import requests
+from rsp_core.cli import requests, slurm
 
-RECEIPT = PLAN.folder / "{job}.done"
+RECEIPT = PLAN.receipt("{job}")
 LARGE = requests.large_merges(PLAN)
 # Snakemake gives a rule's retries to the process inside a submitted job too.
 RETRIES = requests.retries(PLAN) if PLAN.workers.cluster and workflow.is_main_process else None
@@ -20,7 +20,7 @@ wildcard_constraints:
 # shell gives way to the job, and tee outlasts a signal, so that the job has time to save its work.
 rule simulate:
     output:
-        touch(RECEIPT),
+        RECEIPT,
     wildcard_constraints:
         job=r"\d+",
     log:
@@ -30,7 +30,7 @@ rule simulate:
         **requests.simulation(PLAN),
     retries: RETRIES
     params:
-        command=[*PLAN.workers.launch, *JOB],
+        command=[*slurm.launch(PLAN.workers), *JOB],
         sweep=lambda wildcards: PLAN.jobs[int(wildcards.job)][0].sweep,
     message:
         "Simulating {params.sweep}, in job {wildcards.job}"
