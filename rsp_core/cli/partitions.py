@@ -57,7 +57,7 @@ def _minutes(limit: str) -> float:
 def _chosen(settings: Any) -> set[str] | None:
     """Where any rule's jobs may go. None if that is another cluster, or an expression decides."""
     defaults = settings.default_resources or {}
-    names = set() if "slurm_partition" in defaults.keys() else {""}
+    names = set() if "slurm_partition" in defaults else {""}
     for resources in defaults, *settings.overwrite_resources.values():
         for key, resource in resources.items():
             text = str(resource.raw).strip("'\"")

@@ -1,4 +1,4 @@
-"""Where the workflow makes up for SLURM and Snakemake's plugin. tests/slurm/run checks all of it."""
+"""Giving a SLURM job the variables and the srun that Snakemake's plugin would not."""
 
 import json
 import os

@@ -84,7 +84,7 @@ def moved(before, ranks):
 
 
 def hold():
-    """Freeze the ranks, so that they cannot finish before SLURM acts. Returns them and their job."""
+    """Freeze the ranks, or they might finish before SLURM acts. Returns them and their job."""
     ranks = simulators(psutil.Process(1))
     for rank in ranks:
         rank.suspend()
