@@ -64,7 +64,7 @@ def _chosen(settings: Any) -> set[str] | None:
             if "cluster" in key or (key == "slurm_partition" and re.search(r"[^\w.,-]", text)):
                 return None
             if key == "slurm_partition":
-                names.update(text.split(","))
+                names.update(text.split(",") if text != "None" else [""])  # From a bare YAML key.
     return names
 
 

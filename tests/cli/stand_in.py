@@ -45,14 +45,17 @@ def sbatch():
     assert job.minutes <= MINUTES[job.partition], "SLURM would accept this, and never start it"
 
     number = os.getpid()
-    environment = os.environ | {"SLURM_JOB_ID": str(number)}
+    environment = os.environ | dict.fromkeys(["SLURM_JOB_ID", "SLURM_JOBID"], str(number))
+    environment |= {"SLURM_NODELIST": "localhost", "SLURM_TASKS_PER_NODE": job.ntasks}
     with Path(job.output.replace("%j", str(number))).open("w") as log:
         process = psutil.Popen(
             job.wrap, shell=True, cwd=job.chdir, env=environment, stdout=log, stderr=log
         )
-    if mishap() == "warning":
-        warn(process)
-    state = "FAILED" if process.wait() else "COMPLETED"
+    cancelled = mishap() == "scancel"
+    if cancelled or mishap() == "warning":
+        stop(process, cancelled)
+    status = process.wait()
+    state = "CANCELLED" if cancelled else "FAILED" if status else "COMPLETED"
     saved = len(list(Path(job.chdir).glob("results/.store/checkpoints/*.npz")))
     record = {**vars(job), "id": number, "state": state, "checkpoints": saved}
     (draft := RECORDS / f"{time.time_ns()}.draft").write_text(json.dumps(record))
@@ -65,13 +68,14 @@ def mishap():
     return None if list(RECORDS.glob("*.json")) else os.environ.get("STAND_IN_MISHAP")
 
 
-def warn(script):
-    """Once the simulation is under way, signal every process of the job's step."""
+def stop(script, cancelled):
+    """Once the simulation is under way. A warning reaches only the processes of the job's step."""
     (job,) = wait_until(lambda: simulators(script), script)
     let_play(job)
-    for each in script.children(recursive=True):
-        if "STAND_IN_STEP" in each.environ():
+    for each in script, *script.children(recursive=True):
+        if cancelled or "STAND_IN_STEP" in each.environ():
             each.send_signal(signal.SIGTERM)
+    job.wait(30)
 
 
 def srun():

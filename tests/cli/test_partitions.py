@@ -34,6 +34,7 @@ def fit(monkeypatch):
     [
         ("", 90),
         ("--default-resources slurm_account=me", 90),
+        ("--default-resources slurm_partition=None", 90),
         ("--default-resources slurm_partition=debug", 30),
         ("--default-resources slurm_partition='debug'", 30),
         ("--default-resources slurm_partition=7", 45),

@@ -40,36 +40,41 @@ def submit(long_config, tmp_path, monkeypatch):
     return run
 
 
-def test_only_simulations_are_submitted_and_one_that_is_warned_resumes(
-    submit, check_long_result, monkeypatch
+@pytest.mark.parametrize(("mishap", "state"), [("warning", "FAILED"), ("scancel", "CANCELLED")])
+def test_only_simulations_are_submitted_and_one_that_is_stopped_resumes(
+    submit, check_long_result, monkeypatch, mishap, state
 ):
-    monkeypatch.setenv("STAND_IN_MISHAP", "warning")
+    monkeypatch.setenv("STAND_IN_MISHAP", mishap)
     _, (first, second) = submit()
     check_long_result()
     assert Path("results/report.html").exists()
-    assert (first["state"], first["checkpoints"]) == ("FAILED", 2)
+    assert (first["state"], first["checkpoints"]) == (state, 2)
     assert (second["state"], second["checkpoints"]) == ("COMPLETED", 0)
     assert (first["partition"], first["ntasks"], first["signal"]) == ("batch", "1", "TERM@60")
     assert 10 < first["minutes"] < second["minutes"]
     assert 200 < first["mem_per_cpu"] < second["mem_per_cpu"]
 
 
-def test_a_job_of_two_ranks_in_a_chosen_partition_and_account(mpi, submit, check_long_result):
+@pytest.mark.parametrize("launcher", ["srun --mpi=pmix", "mpiexec"])
+def test_a_job_of_two_ranks_in_a_chosen_partition_and_account(
+    mpi, submit, check_long_result, launcher
+):
     edit("# slurm_partition: batch", "slurm_partition: short")
     edit("# slurm_account: my-project", "slurm_account: physics")
     edit("ranks: 1", "ranks: 2")
-    edit("# launcher:", "launcher:")
+    edit("# launcher: srun --mpi=pmix", f"launcher: {launcher}")
     _, (job,) = submit(RESULT)
     check_long_result()
     chosen = {"partition": "short", "account": "physics", "ntasks": "2", "minutes": 8}
     assert chosen.items() <= job.items()
 
 
-def test_a_wrong_partition_shows_slurms_reason(submit):
+def test_a_wrong_partition_shows_slurms_reason_and_touches_nothing(submit):
     edit("# slurm_partition: batch", "slurm_partition: nowhere")
     output, jobs = submit(RESULT, fails=True)
     assert output.count("Invalid partition name specified") == 1
     assert not jobs
+    assert not Path("results").exists()
 
 
 def test_a_job_that_srun_never_started_is_tried_again(submit, check_long_result, monkeypatch):

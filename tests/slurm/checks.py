@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -100,20 +101,25 @@ def wait_until_saved(job, workflow):
     wait_until(lambda: SAVED in log.read_text() and not simulators(psutil.Process(1)), workflow)
 
 
+def minutes_used():
+    return int(jobs("%M")[-1].split(":")[0])
+
+
 def warn(workflow):
     """The profile's warning comes a minute or two before the limit."""
     ranks, job = hold()
-    minutes = int(jobs("%M")[-1].split(":")[0])
-    slurm("scontrol", "update", f"job={job}", f"TimeLimit={minutes + 3}")
-    wait_until(lambda: all(map(is_warned, ranks)), workflow)
-    for rank in ranks:
-        rank.resume()
+    slurm("scontrol", "update", f"job={job}", f"TimeLimit={minutes_used() + 3}")
+    with suppress(FileNotFoundError, psutil.NoSuchProcess):  # If the warning woke them itself.
+        wait_until(lambda: all(map(is_warned, ranks)), workflow)
+        for rank in ranks:
+            rank.resume()
     return job
 
 
 def time_out(workflow):
-    """The job sleeps through its warning, and SLURM wakes it to end it."""
+    """The limit has already passed, so there is no time for a warning."""
     _, job = hold()
+    wait_until(minutes_used, workflow)
     slurm("scontrol", "update", f"job={job}", "TimeLimit=1")
     return job
 
