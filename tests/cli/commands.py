@@ -13,7 +13,7 @@ import psutil
 BIN = Path(sys.executable).parent
 RESULT = Path("results/small.nc")
 CHECKPOINTS = "results/.store/checkpoints/*.npz"
-PATIENCE, PAUSE = 200, 0.01  # Seconds to wait at most, and between looks.
+PATIENCE, PAUSE = 100, 0.01  # Seconds to wait for a condition, and between looks.
 
 
 def call(program, *arguments, fails=False, **options):
@@ -22,7 +22,7 @@ def call(program, *arguments, fails=False, **options):
 
 
 def finish(process, fails=False):
-    output = process.communicate(timeout=PATIENCE)[0]
+    output = process.communicate(timeout=2 * PATIENCE)[0]
     assert bool(process.returncode) == fails, output
     assert "Traceback" not in output, output
     return output

@@ -17,12 +17,14 @@ from commands import let_play, simulators, wait_until
 
 RECORDS = Path(os.environ["STAND_IN"])
 MINUTES = {"batch": float("inf"), "short": 8}
+ENDINGS = {"scancel": "CANCELLED", "limit": "TIMEOUT"}
 
 
 def sbatch():
     parser = argparse.ArgumentParser(allow_abbrev=False)
+    mode = parser.add_mutually_exclusive_group(required=True)
     for name in "--parsable", "--test-only":
-        parser.add_argument(name, action="store_true")
+        mode.add_argument(name, action="store_true")
     for name in [
         "job-name",
         "output",
@@ -51,11 +53,11 @@ def sbatch():
         process = psutil.Popen(
             job.wrap, shell=True, cwd=job.chdir, env=environment, stdout=log, stderr=log
         )
-    cancelled = mishap() == "scancel"
-    if cancelled or mishap() == "warning":
-        stop(process, cancelled)
+    ending = ENDINGS.get(mishap())
+    if ending or mishap() == "warning":
+        stop(process, whole=bool(ending))
     status = process.wait()
-    state = "CANCELLED" if cancelled else "FAILED" if status else "COMPLETED"
+    state = ending or ("FAILED" if status else "COMPLETED")
     saved = len(list(Path(job.chdir).glob("results/.store/checkpoints/*.npz")))
     record = {**vars(job), "id": number, "state": state, "checkpoints": saved}
     (draft := RECORDS / f"{time.time_ns()}.draft").write_text(json.dumps(record))
@@ -68,12 +70,12 @@ def mishap():
     return None if list(RECORDS.glob("*.json")) else os.environ.get("STAND_IN_MISHAP")
 
 
-def stop(script, cancelled):
+def stop(script, whole):
     """Once the simulation is under way. A warning reaches only the processes of the job's step."""
     (job,) = wait_until(lambda: simulators(script), script)
     let_play(job)
     for each in script, *script.children(recursive=True):
-        if cancelled or "STAND_IN_STEP" in each.environ():
+        if whole or "STAND_IN_STEP" in each.environ():
             each.send_signal(signal.SIGTERM)
     job.wait(30)
 

@@ -40,7 +40,9 @@ def submit(long_config, tmp_path, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize(("mishap", "state"), [("warning", "FAILED"), ("scancel", "CANCELLED")])
+@pytest.mark.parametrize(
+    ("mishap", "state"), [("warning", "FAILED"), ("limit", "TIMEOUT"), ("scancel", "CANCELLED")]
+)
 def test_only_simulations_are_submitted_and_one_that_is_stopped_resumes(
     submit, check_long_result, monkeypatch, mishap, state
 ):
@@ -55,17 +57,20 @@ def test_only_simulations_are_submitted_and_one_that_is_stopped_resumes(
     assert 200 < first["mem_per_cpu"] < second["mem_per_cpu"]
 
 
-@pytest.mark.parametrize("launcher", ["srun --mpi=pmix", "mpiexec"])
+@pytest.mark.parametrize(
+    ("launcher", "limit", "minutes"), [("srun --mpi=pmix", "5m", 5), ("mpiexec", "4h", 8)]
+)
 def test_a_job_of_two_ranks_in_a_chosen_partition_and_account(
-    mpi, submit, check_long_result, launcher
+    mpi, submit, check_long_result, launcher, limit, minutes
 ):
     edit("# slurm_partition: batch", "slurm_partition: short")
     edit("# slurm_account: my-project", "slurm_account: physics")
     edit("ranks: 1", "ranks: 2")
+    edit("time_limit: 4h", f"time_limit: {limit}")
     edit("# launcher: srun --mpi=pmix", f"launcher: {launcher}")
     _, (job,) = submit(RESULT)
     check_long_result()
-    chosen = {"partition": "short", "account": "physics", "ntasks": "2", "minutes": 8}
+    chosen = {"partition": "short", "account": "physics", "ntasks": "2", "minutes": minutes}
     assert chosen.items() <= job.items()
 
 

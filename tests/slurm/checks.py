@@ -28,7 +28,7 @@ assert LOCAL.is_dir(), "run these with tests/slurm/run"
 def study(tmp_path, monkeypatch):
     (folder := tmp_path / "my study").mkdir()
     monkeypatch.chdir(folder)
-    monkeypatch.setattr(commands, "PATIENCE", 900)
+    monkeypatch.setattr(commands, "PATIENCE", 450)
     monkeypatch.setattr(commands, "PAUSE", 0.3)
     call("rsp", "init", ".")
     use("small.yaml")
